@@ -1,0 +1,1 @@
+"""Forecasts for weeks and months ahead, and the evidence for trusting them."""

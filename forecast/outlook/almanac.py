@@ -1,0 +1,45 @@
+"""Where each day falls in the week and the year. Days are counted from 1970-01-01."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from dateutil.easter import easter
+
+YEAR = 365.25
+
+
+class Almanac(NamedTuple):
+    """Arrays with one value per day. Distances are to the nearest such day, negative before it."""
+
+    weekday: np.ndarray
+    year: np.ndarray
+    day_of_year: np.ndarray
+    from_christmas: np.ndarray
+    from_easter: np.ndarray
+
+
+def weekday(days: np.ndarray) -> np.ndarray:
+    """Monday is 0."""
+    return (days + 3) % 7
+
+
+@lru_cache(maxsize=1024)
+def _easter(year: int) -> int:
+    return int(np.datetime64(easter(year), "D").astype(int))
+
+
+def almanac(days: np.ndarray) -> Almanac:
+    years = days.astype("datetime64[D]").astype("datetime64[Y]")
+    year = years.astype(int) + 1970
+    since = days - years.astype("datetime64[D]").astype(int)
+    until = days - (years + 1).astype("datetime64[D]").astype(int)
+    easters = np.array([_easter(y) for y in range(year.min(), year.max() + 1)])
+    return Almanac(
+        weekday=weekday(days),
+        year=year,
+        # Counted from the year's end after February, so that a date keeps its number in leap years.
+        day_of_year=np.where(since < 59, since, until + 365),
+        from_christmas=np.where(since < 180, since, until) + 7,
+        from_easter=days - easters[year - year.min()],
+    )

@@ -1,0 +1,1 @@
+"""Simulated channels: all that the pretrained network ever learns from."""

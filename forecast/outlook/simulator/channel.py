@@ -1,0 +1,115 @@
+"""One whole simulated channel. Every size is drawn afresh per channel, mostly log-uniformly."""
+
+import numpy as np
+
+from forecast.outlook.almanac import Almanac
+from forecast.outlook.simulator import bursts
+from forecast.outlook.simulator.draws import Draws, smooth
+from forecast.outlook.simulator.rhythm import rhythm, season
+
+
+def channel(random: np.random.Generator, dates: Almanac) -> tuple[np.ndarray, np.ndarray]:
+    """The daily views from a channel's first day, and the same as its export would list them."""
+    draw = Draws(random, len(dates.weekday))
+    kind = random.choice([_creator, _reference, _site], p=[0.42, 0.36, 0.22])
+    level, lift = kind(draw, dates)
+    lift -= np.median(lift)
+    views = _count(draw, level * np.exp(lift.clip(-12, 9)))
+    return views, _with_gaps(draw, views)
+
+
+def _creator(draw: Draws, dates: Almanac) -> tuple[float, np.ndarray]:
+    """Driven by uploads and recommendations."""
+    unrest = draw.scale(0.4, 3)
+    teaches = draw.chance(0.4)
+    work = draw.scale(0.04, 0.6) if teaches else -draw.scale(0.01, 0.25)
+    lift = rhythm(draw, dates, work, terms=draw.scale(0.03, 0.5) * teaches) + _drift(draw, unrest)
+    extra = bursts.spikes(draw, draw.scale(0.5, 12), draw.scale(0.2, 1.2) * unrest)
+    if draw.chance(0.75):
+        extra += bursts.uploads(draw, dates.weekday)
+    if draw.chance(0.75):
+        extra += bursts.waves(draw, draw.scale(0.5, 8), draw.scale(0.2, 1.2) * unrest)
+    # A share of each burst's viewers stays.
+    lift += np.log1p(extra + draw.scale(0.02, 0.6) * smooth(extra, draw.scale(30, 300)))
+    if draw.chance(0.2):
+        lift += season(draw, dates, draw.scale(0.03, 0.3))
+    if draw.chance(0.5):
+        lift += _launch(draw)
+    return draw.scale(3, 1e5), lift + _jitter(draw, unrest)
+
+
+def _reference(draw: Draws, dates: Almanac) -> tuple[float, np.ndarray]:
+    """Looked up for school or work, year after year."""
+    unrest = draw.scale(0.4, 1.5)
+    work = draw.scale(0.12, 1.1) if draw.chance(0.88) else draw.between(-0.2, 0.1)
+    terms = max(work, 0.1) * draw.scale(0.5, 2.2) * draw.chance(0.88)
+    lift = rhythm(draw, dates, work, min(terms, 1.8)) + _drift(draw, 0.8 * unrest)
+    extra = bursts.spikes(draw, draw.scale(1, 15), draw.scale(0.2, 1.2))
+    extra += bursts.waves(draw, draw.scale(0.1, 2), draw.scale(0.2, 0.8))
+    lift += np.log1p(extra) + season(draw, dates, draw.scale(0.02, 0.15 if draw.chance(0.85) else 0.8))
+    return draw.scale(5, 2e3 if draw.chance(0.8) else 1e5), lift + _jitter(draw, unrest)
+
+
+def _site(draw: Draws, dates: Almanac) -> tuple[float, np.ndarray]:
+    """A broad audience: steady, often growing, with a firm week."""
+    unrest = draw.scale(0.15, 1.5)
+    work = draw.scale(0.05, 1.4) if draw.chance(0.8) else -draw.scale(0.02, 0.5)
+    lift = rhythm(draw, dates, work, terms=draw.scale(0.02, 0.35) * draw.chance(0.6)) + _drift(draw, unrest)
+    lift += np.log1p(bursts.spikes(draw, draw.scale(0.3, 10), draw.scale(0.1, 0.8) * unrest))
+    lift += np.arange(draw.days) / 365 * draw.random.normal(0.3, 0.7) * draw.scale(0.05, 1)
+    if draw.chance(0.4):
+        lift += season(draw, dates, draw.scale(0.02, 0.4))
+    if draw.chance(0.25):
+        lift += _launch(draw)
+    if draw.chance(0.12):
+        lift += np.cumsum(draw.noise()) * draw.scale(0.01, 0.08)
+    return draw.scale(50, 1e7), lift + _jitter(draw, unrest)
+
+
+def _drift(draw: Draws, unrest: float) -> np.ndarray:
+    """The slow changes of the log level."""
+    drift = np.cumsum(draw.noise(0.2)) * draw.scale(0.003, 0.02)
+    drift += draw.wander(draw.scale(8, 90), 0.2) * draw.scale(0.04, 0.2)
+    drift += np.cumsum(draw.wander(draw.scale(40, 500))) * draw.scale(0.0001, 0.0015)
+    for day in draw.moments(draw.scale(0.1, 2)):
+        end = day + int(draw.scale(5, 120)) if draw.chance(0.4) else None
+        drift[day:end] += draw.random.standard_normal() * draw.scale(0.08, 0.5)
+    return unrest * drift
+
+
+def _jitter(draw: Draws, unrest: float) -> np.ndarray:
+    """The day-to-day changes of the log level."""
+    jitter = draw.wander(draw.scale(0.8, 6), draw.between(0, 0.3)) * draw.scale(0.04, 0.16)
+    jitter += draw.noise(draw.between(0, 0.3)) * draw.scale(0.015, 0.14)
+    jitter += draw.between(0, 1.5) * np.maximum(jitter, 0) ** 2
+    return unrest * jitter * np.exp(draw.between(0, 0.35) * draw.wander(draw.scale(15, 200)))
+
+
+def _launch(draw: Draws) -> np.ndarray:
+    """A start from almost nothing, or on a wave of attention that fades."""
+    age = np.arange(draw.days)
+    if draw.chance(0.25):
+        return np.log1p(draw.scale(1, 30) * (1 + age / draw.scale(2, 30)) ** -1.5)
+    return -draw.between(0.5, 4) * np.exp(-age / draw.scale(10, 400))
+
+
+def _count(draw: Draws, rate: np.ndarray) -> np.ndarray:
+    """Whole views. They come in clumps, since one viewer watches several videos."""
+    clump = draw.scale(0.1, 3 if draw.chance(0.7) else 25)
+    views = draw.random.poisson(draw.random.gamma(rate / clump, clump)).astype(np.float32)
+    if draw.chance(0.15):
+        # The counter fails for a day, and sometimes makes up for it on the next.
+        failed = draw.moments(draw.scale(0.5, 10)).clip(max=draw.days - 2)
+        views[failed + 1] += views[failed] * draw.chance(0.3)
+        views[failed] = np.floor(views[failed] * draw.chance(0.4) * draw.between(0, 0.5))
+    return views
+
+
+def _with_gaps(draw: Draws, views: np.ndarray) -> np.ndarray:
+    listed = views.copy()
+    if draw.chance(0.15):
+        listed[draw.random.random(draw.days) < draw.scale(0.005, 0.4)] = np.nan
+    if draw.chance(0.12):
+        for day in draw.moments(draw.scale(0.3, 4)):
+            listed[day : day + int(draw.scale(2, 120))] = np.nan
+    return listed

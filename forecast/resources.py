@@ -1,0 +1,9 @@
+"""Where the app's own files are: beside the package in a checkout, inside it in a wheel."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+APP = ROOT / "app.py"
+SAMPLE = ROOT / "data" / "simulated_channel.csv"
+WEIGHTS = ROOT / "data" / "pretrained.safetensors"
