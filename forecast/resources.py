@@ -7,3 +7,4 @@ ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.par
 APP = ROOT / "app.py"
 SAMPLE = ROOT / "data" / "simulated_channel.csv"
 WEIGHTS = ROOT / "data" / "pretrained.safetensors"
+SAMPLE_COUNTRY = "TW"

@@ -25,10 +25,14 @@ def examples(random: np.random.Generator, channels: int) -> Examples:
     """Up to CUTS histories from each of `channels` new channels, from a week to four years long."""
     first_day = int(random.integers(14_600, 20_000))
     dates = almanac(np.arange(first_day, first_day + LIFETIME))
-    views, listed = (np.stack(part) for part in zip(*(channel(random, dates) for _ in range(channels)), strict=True))
+    views, listed = (
+        np.stack(part) for part in zip(*(channel(random, dates) for _ in range(channels)), strict=True)
+    )
     owner = np.repeat(np.arange(channels), CUTS)
     size = len(owner)
-    length = np.exp(np.interp(random.random(size), [0, 0.14, 0.55, 1], np.log([7, 56, 400, 1900]))).astype(int)
+    length = np.exp(np.interp(random.random(size), [0, 0.14, 0.55, 1], np.log([7, 56, 400, 1900]))).astype(
+        int
+    )
     # An export covers the channel's whole life, or only its latest days.
     end = np.where(random.random(size) < 0.25, length, random.integers(length, LIFETIME - HORIZON + 1))
     padded = np.pad(listed, ((0, 0), (HISTORY, 0)), constant_values=np.nan)

@@ -58,7 +58,9 @@ class Pretrained:
 
     def daily(self, features: Features) -> tuple[np.ndarray, Sums]:
         """Views at DAY_LEVELS as (histories, days, levels), and what `totals` needs to sum them."""
-        summary, days = (torch.from_numpy(x).to(self.encoder.values) for x in (features.summary, features.days))
+        summary, days = (
+            torch.from_numpy(x).to(self.encoder.values) for x in (features.summary, features.days)
+        )
         code, quantiles = self.outputs(summary, days)
         views = features.decode(np.sort(quantiles.float().mean(0).cpu().numpy()))
         return views, _sums(features, views, code[0].float().cpu().numpy())

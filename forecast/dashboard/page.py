@@ -1,0 +1,74 @@
+"""The frame around every page: navigation, the channel bar, errors and charts."""
+
+import copy
+import gc
+import os
+import threading
+from functools import cache
+
+import streamlit as st
+
+from forecast.charts.theme import Figure
+from forecast.dashboard.text import literal
+from forecast.dashboard.upload import channel_bar
+from forecast.dashboard.visitor import Channel
+from forecast.errors import ViewcastError
+from forecast.resources import ROOT
+
+_PAGES = {
+    "forecast": "trending_up",
+    "train": "model_training",
+    "compare": "compare_arrows",
+    "lessons": "school",
+    "data": "table",
+}
+_this_run = threading.local()
+
+
+def main() -> None:
+    st.set_page_config("Viewcast", ":material/trending_up:", layout="wide")
+    page = _navigation()
+    st.html("<style>.stMainBlockContainer {padding-top: 4.5rem; max-width: 84rem}</style>")
+    _prepare_process()
+    try:
+        _this_run.channel = channel_bar()
+        if _this_run.channel:
+            page.run()
+    except ViewcastError as error:
+        st.error(literal(error), icon=":material/error:")
+    except Exception as error:
+        # Streamlit logs what is raised, and an error's message may quote the visitor's file.
+        raise RuntimeError(type(error).__name__).with_traceback(error.__traceback__) from None
+
+
+def begin() -> Channel:
+    """Every page starts with this."""
+    if (channel := getattr(_this_run, "channel", None)) is None:
+        # On a cold server a deep link runs the page without app.py, until the navigation is declared.
+        _navigation()
+        st.rerun()
+    return channel
+
+
+def draw(figure: Figure, key: str | None = None) -> None:
+    # Streamlit edits the specification that it is given, and this one may be kept for the next run.
+    spec = {name: dict(part) if name == "datasets" else copy.deepcopy(part) for name, part in figure.items()}
+    st.vega_lite_chart(spec=spec, width="stretch", key=key)
+
+
+def _navigation() -> st.Page:
+    pages = [
+        st.Page(ROOT / "pages" / f"{name}.py", title=name.title(), icon=f":material/{icon}:")
+        for name, icon in _PAGES.items()
+    ]
+    return st.navigation(pages, position="top")
+
+
+@cache
+def _prepare_process() -> None:
+    import torch
+
+    # A container's CPU quota is invisible to torch, and these networks gain little from more threads.
+    torch.set_num_threads(int(os.environ.get("VIEWCAST_THREADS", 1)))
+    # Streamlit collects garbage after every run, which would go through all of torch each time.
+    gc.freeze()

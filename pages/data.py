@@ -1,0 +1,50 @@
+"""What was read from the file, and controls to correct it."""
+
+import streamlit as st
+
+from forecast.charts import history
+from forecast.dashboard.corrections import corrections
+from forecast.dashboard.page import begin, draw
+from forecast.dashboard.upload import show_notes
+from forecast.dashboard.visitor import visitor
+from forecast.outlook import patterns
+from forecast.tables import to_csv
+
+channel = begin()
+views, remember = channel.views, visitor().remember
+
+st.header("What was read", anchor=False)
+corrections(channel)
+if channel.reading.notes:
+    show_notes(channel.reading)
+else:
+    st.caption("Nothing had to be repaired or assumed.")
+
+with st.container(border=True):
+    draw(remember("data series", channel.key, lambda: history.series(views, channel.label)))
+    st.caption("Scroll to zoom, drag to move, and double-click to reset.")
+st.download_button(
+    "Download the clean CSV",
+    lambda: to_csv(views.rename(channel.label).to_frame()),
+    "daily.csv",
+    "text/csv",
+    icon=":material/download:",
+    on_click="ignore",
+    help="One row per day, with missing days left empty.",
+)
+
+week, year = remember("patterns", channel.key, lambda: (patterns.weekly(views), patterns.yearly(views)))
+for column, lift, title, slot, needs in zip(
+    st.columns(2, border=True),
+    (week, year),
+    ("The usual week", "The usual year"),
+    ("Weekday", "Month"),
+    ("three weeks", "two years"),
+    strict=True,
+):
+    with column:
+        st.subheader(title, anchor=False)
+        if lift is None:
+            st.caption(f"This needs {needs} of days.")
+        else:
+            draw(history.pattern(lift, slot))

@@ -1,0 +1,3 @@
+from forecast.dashboard.page import begin
+
+begin()
