@@ -12,7 +12,9 @@ from torch import Tensor
 Step = Callable[[float], None]
 
 
-def optimizer(name: str, values: Tensor, gradient: Tensor, momentum: float = 0.9, alpha: float = 0.99) -> Step:
+def optimizer(
+    name: str, values: Tensor, gradient: Tensor, momentum: float = 0.9, alpha: float = 0.99
+) -> Step:
     """A function that takes a learning rate and moves `values` one step against `gradient`."""
     moves, squares = torch.zeros_like(values), torch.zeros_like(values)
     steps, one = values.new_zeros((), dtype=torch.float32), values.new_ones((), dtype=torch.float32)

@@ -1,0 +1,54 @@
+"""What a job will take, estimated before it starts, so that a host can refuse it."""
+
+import math
+
+from forecast.learning import rbm
+from forecast.learning.config import Config
+from forecast.learning.descent import BLOCK, shape_of
+from forecast.learning.special_days import LAGS
+from forecast.learning.splits import auto_window, default_splits
+
+# Seconds on one core of a recent server.
+PER_LAYER_UPDATE = 25e-6
+PER_MULTIPLY_ADD = 2.5e-11
+PER_PARAMETER_UPDATE = 1e-9
+PER_RANDOM_NUMBER = 4e-9
+PER_EPOCH = 2e-4
+
+
+def parameters(config: Config, days: int) -> int:
+    """The parameters of all the members, with room for holidays and events."""
+    return config.members * shape_of(config, _inputs(config, days)).parameters
+
+
+def work(config: Config, days: int) -> float:
+    """About the seconds that training takes on one core, if it never stops early."""
+    chosen = config.test_start or config.validation_start
+    rows = max(1.0, config.share * (days if chosen else default_splits(days).validation))
+    size, layers = parameters(config, days), config.depth + 1
+    calls = layers * (1 + config.members * bool(config.dropout) / 2)
+    updates = math.ceil(rows / config.batch_size) * (calls * PER_LAYER_UPDATE + size * PER_PARAMETER_UPDATE)
+    units = config.members * (_inputs(config, days) + config.depth * config.width)
+    epoch = (
+        PER_EPOCH
+        + updates
+        + (3 * rows + days) * (size + 10 * units) * PER_MULTIPLY_ADD
+        + bool(config.dropout) * rows * units * PER_RANDOM_NUMBER
+    )
+    return epoch * (config.epochs + config.pretrain * rbm.EPOCHS * (2 + config.depth / 6))
+
+
+def memory(config: Config, days: int) -> int:
+    """About the most bytes that training holds at once."""
+    inputs = _inputs(config, days)
+    # Values, gradient, two optimizer states, and the first, best, latest and returned copies.
+    weights = 9 * 4 * parameters(config, days)
+    units = config.members * (inputs + 2 * config.width * config.depth)
+    batch = 3 * 4 * min(config.batch_size, days) * units
+    return (
+        weights + batch + 32 * days * inputs + 16 * days * config.members + 16 * BLOCK + 400 * config.epochs
+    )
+
+
+def _inputs(config: Config, days: int) -> int:
+    return (config.window or auto_window(days)) + 2 * len(LAGS)

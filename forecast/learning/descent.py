@@ -1,0 +1,92 @@
+"""Gradient descent on a stack of networks, an epoch at a time. Nothing here waits for the device."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from forecast.learning.config import Config
+from forecast.learning.network import Network, Record, Shape
+from forecast.learning.optimizers import optimizer
+
+# The most numbers gathered or computed in one call. It bounds the memory of a long series.
+BLOCK = 1 << 19
+
+
+def shape_of(config: Config, inputs: int) -> Shape:
+    return Shape(inputs, config.width, config.depth, activation=config.activation, residual=config.residual)
+
+
+def outputs(network: Network, x: Tensor) -> Tensor:
+    """Each network's output (count, rows) for the same inputs (rows, inputs), without dropout."""
+    widest = network.layers[0].weight.shape[2]
+    blocks = x.expand(network.count, -1, -1).split(max(64, BLOCK // (network.count * widest)), 1)
+    return torch.cat([network.forward(block)[..., 0] for block in blocks], 1)
+
+
+class Descent:
+    """`config.members` networks for each seed, learning to map `x` (rows, inputs) to `y` (rows, 1).
+
+    Each network draws from generators of its own, so neither its neighbours in the stack nor
+    other threads change its result.
+    """
+
+    def __init__(self, config: Config, seeds: Sequence[int], x: Tensor, y: Tensor) -> None:
+        self.config, self.x, self.y = config, x, y
+        self._shufflers = [np.random.default_rng([seed, m]) for seed in seeds for m in range(config.members)]
+        self.network = Network(shape_of(config, x.shape[1]), len(self._shufflers), x.device, x.dtype)
+        self.network.initialize(self._generators("cpu"))
+        self._noise = self._generators(x.device if x.is_cuda or x.is_mps else "cpu")
+        rows = len(x)
+        self._rows = [
+            rng.choice(rows, rows) if config.members > 1 else np.arange(rows) for rng in self._shufflers
+        ]
+        self.gradient = torch.zeros_like(self.network.values)
+        self._into = self.network.split(self.gradient)
+        self._step = optimizer(
+            config.optimizer, self.network.values, self.gradient, config.momentum, config.alpha
+        )
+
+    def epoch(self) -> None:
+        rate = self.config.rate
+        for x, y in self.batches():
+            self.differentiate(x, y)
+            self._step(rate)
+
+    def batches(self) -> Iterator[tuple[Tensor, Tensor]]:
+        """One pass over each network's rows, in a fresh order."""
+        shuffled = [rng.permutation(rows) for rng, rows in zip(self._shufflers, self._rows, strict=True)]
+        order = torch.from_numpy(np.stack(shuffled)).to(self.x.device)
+        size, count = self.config.batch_size, self.network.count
+        for block in order.split(size * max(1, BLOCK // (count * size * self.x.shape[1])), 1):
+            rows = block.flatten()
+            x, y = (t.index_select(0, rows).view(*block.shape, -1).split(size, 1) for t in (self.x, self.y))
+            yield from zip(x, y, strict=True)
+
+    def differentiate(self, x: Tensor, y: Tensor) -> None:
+        """Set `gradient` to that of the batch's mean loss plus the penalties."""
+        config, network = self.config, self.network
+        tape: list[Record] = []
+        miss = network.forward(x, tape, self._mask if config.dropout else None).sub_(y)
+        slope = miss.sign_().div_(y.shape[1]) if config.loss == "mae" else miss.div_(y.shape[1] / 2)
+        network.backward(tape, slope, self._into)
+        if config.l1 or config.l2:
+            weights, gradient = network.values[: network.weight_count], self.gradient[: network.weight_count]
+            if config.l1:
+                gradient.add_(weights.sign(), alpha=config.l1)
+            if config.l2:
+                gradient.add_(weights, alpha=config.l2)
+
+    def uniform(self, like: Tensor) -> Tensor:
+        """Random numbers between 0 and 1, each network's from its own generator."""
+        noise = like.new_empty(like.shape)
+        for part, generator in zip(noise, self._noise, strict=True):
+            part.uniform_(generator=generator)
+        return noise
+
+    def _mask(self, x: Tensor) -> Tensor:
+        return self.uniform(x).ge_(self.config.dropout).div_(1 - self.config.dropout)
+
+    def _generators(self, device: torch.device | str) -> list[torch.Generator]:
+        return [torch.Generator(device).manual_seed(int(rng.integers(2**62))) for rng in self._shufflers]

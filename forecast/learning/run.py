@@ -1,0 +1,118 @@
+"""The result of training: the model, its loss curves, its predictions and how they compare."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forecast.learning.config import Config
+from forecast.learning.examples import Examples
+from forecast.learning.model import Model
+from forecast.learning.splits import SPLITS
+
+BASELINE_WORDS = {"yesterday": "repeating yesterday", "last_week": "repeating the same day last week"}
+SMALLEST_GAIN = 0.03
+
+
+class Epoch(NamedTuple):
+    """The losses after an epoch, and the mean absolute errors in views, all without dropout or penalties."""
+
+    epoch: int
+    train: float
+    validation: float
+    test: float
+    train_mae: float
+    validation_mae: float
+    test_mae: float
+
+
+def history_table(epochs: "list[Epoch] | tuple[Epoch, ...]") -> pd.DataFrame:
+    values = np.array(epochs, dtype=float).reshape(-1, len(Epoch._fields))
+    return pd.DataFrame(values[:, 1:], pd.Index(values[:, 0].astype(int), name="epoch"), Epoch._fields[1:])
+
+
+def views_text(views: float) -> str:
+    """A number of views with the decimals that matter at its size."""
+    return f"{views:,.{0 if views >= 100 or views == 0 else 1 if views >= 10 else 2}f}"
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A run that diverged has the epochs before that, and the best model among them."""
+
+    model: Model
+    examples: Examples
+    epochs: tuple[Epoch, ...]
+    diverged: bool
+    device: str
+
+    @property
+    def config(self) -> Config:
+        return self.model.config
+
+    @property
+    def kept_epoch(self) -> int:
+        return self.model.kept_epoch
+
+    @property
+    def parameters(self) -> int:
+        return self.model.network.values.numel()
+
+    @cached_property
+    def history(self) -> pd.DataFrame:
+        """By epoch: train, validation, test (the minimized loss), then each as `_mae`, in views."""
+        return history_table(self.epochs)
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        """By date: actual, predicted, split."""
+        data = self.examples
+        splits = np.repeat(SPLITS, np.diff(data.bounds))
+        return pd.DataFrame(
+            {"actual": data.actual, "predicted": data.views(self._output), "split": splits}, data.dates
+        )
+
+    @cached_property
+    def errors(self) -> pd.DataFrame:
+        """By split, the MAE in views of: model, yesterday, last_week, and naive (the better of those two)."""
+        return self._scores(slice(3, 6))
+
+    @cached_property
+    def losses(self) -> pd.DataFrame:
+        """Like `errors`, in the units of the minimized loss."""
+        return self._scores(slice(0, 3))
+
+    @cached_property
+    def verdict(self) -> str:
+        """Whether the model beats the better baseline on the test days, in a plain sentence."""
+        if self.diverged:
+            return (
+                f"Training diverged in epoch {len(self.epochs) + 1}: the steps were too large and the loss blew up. "
+                f"Lower the learning rate from {self.config.rate:.3g}."
+            )
+        data, errors = self.examples, self.errors.loc["test"]
+        name = min(BASELINE_WORDS, key=errors.__getitem__)
+        guesses = np.stack([data.baselines[name], data.views(self._output)])
+        theirs, ours = np.abs(guesses - data.actual)[:, data.bounds[2] :]
+        gains, baseline = theirs - ours, f"{BASELINE_WORDS[name]} ({views_text(errors[name])})"
+        opening = f"On the test days the model is off by {views_text(errors['model'])} views a day"
+        if gains.mean() <= SMALLEST_GAIN * errors[name] or not errors[name]:
+            return f"{opening}: no better than {baseline}."
+        lead = f"{opening}, {gains.mean() / errors[name]:.0%} less than {baseline}"
+        if len(gains) < 14 or gains.mean() < 2 * gains.std() / np.sqrt(len(gains) - 1):
+            return f"{lead}, but with only {len(gains)} to judge by, that could be luck."
+        return f"{lead}: it beats both simple guesses."
+
+    @cached_property
+    def _output(self) -> np.ndarray:
+        return self.model.output(self.examples.x)
+
+    def _scores(self, columns: slice) -> pd.DataFrame:
+        data = self.examples
+        naive = [data.scaling.output(guess, data.baselines["yesterday"]) for guess in data.baselines.values()]
+        scores = data.errors(np.stack([self._output, *naive]), self.config.loss)[:, columns]
+        # Rounding removes what scaling there and back leaves of an exact guess.
+        scores = np.vstack([scores, scores[1:].min(0)]).round(9)
+        return pd.DataFrame(scores.T, pd.Index(SPLITS, name="split"), ["model", *data.baselines, "naive"])

@@ -1,0 +1,150 @@
+"""Model files: safetensors with versioned settings and scaling. Nothing in one is ever executed."""
+
+import hashlib
+import json
+import math
+import os
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import safetensors.torch
+from safetensors import SafetensorError
+from torch import Tensor
+
+from forecast.errors import InputError
+from forecast.learning.config import SETTINGS, Config
+from forecast.learning.descent import shape_of
+from forecast.learning.model import Model
+from forecast.learning.network import Network
+from forecast.learning.scaling import Scaling
+from forecast.learning.special_days import ANY_HOLIDAY, SpecialDays
+from forecast.occasions import event_days, holiday_names
+
+FORMAT, VERSION = "viewcast-model", 1
+MOST_BYTES = 200_000_000
+MOST_HEADER_BYTES = 1_000_000
+FOREIGN = "This is not a Viewcast model file. Download one from the Train page, or use viewcast train --save."
+DAMAGED = "This model file is damaged. Download or save it again."
+
+
+def save(model: Model) -> bytes:
+    special = model.special_days
+    description = json.dumps({
+        "settings": {name: setting.show(getattr(model.config, name)) for name, setting in SETTINGS.items()},
+        "window": model.window,
+        "kept_epoch": model.kept_epoch,
+        "scaling": asdict(model.scaling),
+        "country": special.country,
+        "events": [str(day.date()) for day in special.events],
+        "holiday_effects": special.effects,
+    })  # fmt: skip
+    metadata = {
+        "format": FORMAT,
+        "version": str(VERSION),
+        "model": description,
+        "sha256": _digest(description, model.network),
+    }
+    return safetensors.torch.save({name: t.clone() for name, t in _tensors(model.network).items()}, metadata)
+
+
+def load(source: bytes | str | os.PathLike[str], most_bytes: int = MOST_BYTES) -> Model:
+    """The model in a file. One that is damaged, foreign, newer or too large raises InputError."""
+    content = source if isinstance(source, bytes) else _read(Path(source), most_bytes + 1)
+    if len(content) > most_bytes:
+        raise InputError(f"This model file is over the limit of {most_bytes / 1e6:g} MB.")
+    metadata = _metadata(content)
+    try:
+        version = int(metadata["version"])
+        model = _model(metadata, safetensors.torch.load(content)) if version == VERSION else None
+    except (
+        ArithmeticError,
+        AttributeError,
+        KeyError,
+        RecursionError,
+        SafetensorError,
+        TypeError,
+        ValueError,
+    ):
+        raise InputError(DAMAGED) from None
+    if model is None:
+        newer = (
+            f"This model file is from a newer Viewcast (format {version}, and this reads {VERSION}). Upgrade."
+        )
+        raise InputError(newer if VERSION < version < 10**6 else DAMAGED)
+    return model
+
+
+def _read(path: Path, most: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(min(most, path.stat().st_size))
+    except OSError as error:
+        raise InputError(f"Cannot read the model file {path}: {error.strerror}.") from None
+
+
+def _metadata(content: bytes) -> dict[str, str]:
+    header = content[8 : 8 + min(int.from_bytes(content[:8], "little"), MOST_HEADER_BYTES)]
+    try:
+        metadata = json.loads(header)["__metadata__"]
+        if metadata["format"] == FORMAT:
+            return metadata
+    except (KeyError, RecursionError, TypeError, ValueError):
+        if FORMAT.encode() in header:
+            raise InputError(DAMAGED) from None
+    raise InputError(FOREIGN)
+
+
+def _model(metadata: dict[str, str], tensors: dict[str, Tensor]) -> Model:
+    described = json.loads(metadata["model"])
+    config = Config(**{name: SETTINGS[name].parse(text) for name, text in described["settings"].items()})
+    special = _special_days(described)
+    scaling = Scaling(
+        config.inputs == "log", *(_finite(described["scaling"][n]) for n in ("centre", "spread", "step"))
+    )
+    window, kept_epoch = int(SETTINGS["window"].check(described["window"])), int(described["kept_epoch"])
+    shape = shape_of(config, window + special.columns)
+    # The sizes are compared first, so that a small file cannot claim a huge network.
+    _require(sum(tensor.numel() for tensor in tensors.values()) == config.members * shape.parameters)
+    _require(scaling.spread > 0 and scaling.step > 0 and 0 <= kept_epoch <= config.epochs)
+    network = Network(shape, config.members)
+    for name, target in _tensors(network).items():
+        _require(tensors[name].shape == target.shape and tensors[name].dtype == target.dtype)
+        target.copy_(tensors[name])
+    _require(
+        bool(network.values.isfinite().all()) and metadata["sha256"] == _digest(metadata["model"], network)
+    )
+    return Model(config, scaling, special, network, kept_epoch)
+
+
+def _special_days(described: dict[str, Any]) -> SpecialDays:
+    country = described["country"]
+    effects = {name: _finite(effect) for name, effect in described["holiday_effects"].items()}
+    if country is not None:
+        _require(isinstance(country, str) and ANY_HOLIDAY in effects)
+        holiday_names(country, pd.date_range("2024-01-01", periods=1))  # refuses an unknown country
+    return SpecialDays(country, tuple(event_days(described["events"])), effects)
+
+
+def _tensors(network: Network) -> dict[str, Tensor]:
+    return {
+        f"layers.{index}.{name}": tensor
+        for index, layer in enumerate(network.layers)
+        for name, tensor in layer._asdict().items()
+        if tensor.numel()
+    }
+
+
+def _digest(description: str, network: Network) -> str:
+    return hashlib.sha256(description.encode() + network.values.numpy().tobytes()).hexdigest()
+
+
+def _finite(value: Any) -> float:
+    _require(math.isfinite(value))
+    return float(value)
+
+
+def _require(condition: bool) -> None:
+    if not condition:
+        raise ValueError

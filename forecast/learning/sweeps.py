@@ -1,0 +1,109 @@
+"""Many runs on one series, with the seeds of each configuration trained in one stack."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import pandas as pd
+
+from forecast.errors import SettingsError
+from forecast.learning import cost, devices
+from forecast.learning.config import SETTINGS, Config
+from forecast.learning.examples import Examples, examples
+from forecast.learning.run import Epoch, Run
+from forecast.learning.splits import SPLITS, split
+from forecast.learning.trainer import fit
+from forecast.series import checked
+
+OnProgress = Callable[[float], object]
+# Parameters in one stack. A CPU gains nothing past its cache, while a GPU needs filling.
+CPU_STACK, GPU_STACK = 150_000, 20_000_000
+
+
+def sweep(
+    views: pd.Series,
+    config: Config = Config(),  # noqa: B008 (frozen)
+    *,
+    country: str | None = None,
+    events: Iterable[Any] = (),
+    on_progress: OnProgress | None = None,
+    **lists: Iterable[Any],
+) -> pd.DataFrame:
+    """Train every combination of the listed settings, and give a row per run.
+
+    `on_progress` is given the share done after each epoch, and cancels the sweep by raising.
+    """
+    configs = grid(config, **lists)
+    runs = train_each(views, configs, country=country, events=events, on_progress=on_progress)
+    rows = {run.config: summary(run, lists) for run in runs}
+    return pd.DataFrame([rows[each] for each in configs])
+
+
+def grid(config: Config, **lists: Iterable[Any]) -> list[Config]:
+    """`config` with every combination of the listed values."""
+    values = {}
+    for name, listed in lists.items():
+        if name not in SETTINGS:
+            raise SettingsError(f"There is no setting named {name}. The settings are {', '.join(SETTINGS)}.")
+        values[name] = (
+            list(listed) if isinstance(listed, Iterable) and not isinstance(listed, str) else [listed]
+        )
+        if not values[name]:
+            raise SettingsError(f"Give at least one value of {name} to try.")
+    return [replace(config, **dict(zip(values, each, strict=True))) for each in product(*values.values())]
+
+
+def summary(run: Run, names: Iterable[str] = ()) -> dict[str, Any]:
+    """A run's row in a sweep: the named settings, then its errors in views at the kept epoch."""
+    return {
+        **{name: getattr(run.config, name) for name in names},
+        **{f"{part}_mae": error for part, error in zip(SPLITS, run.errors["model"], strict=True)},
+        **{f"{part}_naive": error for part, error in zip(SPLITS, run.errors["naive"], strict=True)},
+        "kept_epoch": run.kept_epoch,
+        "parameters": run.parameters,
+        "diverged": run.diverged,
+    }
+
+
+def train_each(
+    views: pd.Series,
+    configs: Sequence[Config],
+    *,
+    country: str | None = None,
+    events: Iterable[Any] = (),
+    on_progress: OnProgress | None = None,
+) -> Iterator[Run]:
+    """A run for each distinct config, as it finishes. Those that differ only in seed come together."""
+    views, events = checked(views), tuple(events)
+    groups: dict[Config, list[int]] = {}
+    for config in dict.fromkeys(configs):
+        groups.setdefault(replace(config, seed=0), []).append(config.seed)
+    # A setting that cannot fit is refused before any time is spent.
+    splits = {config: split(views, config) for config in groups}
+    total = sum(cost.work(config, len(views)) * len(seeds) for config, seeds in groups.items())
+    done = 0.0
+    data: dict[tuple[Any, ...], Examples] = {}
+
+    for config, seeds in groups.items():
+        key = (config.window, config.inputs, config.share, splits[config])
+        if key not in data:
+            data = {key: examples(views, config, splits[config], country, events)}
+        size = _stack_size(config, len(views))
+        for start in range(0, len(seeds), size):
+            stack = seeds[start : start + size]
+            share = cost.work(config, len(views)) * len(stack) / total
+
+            def report(epoch: Epoch, done: float = done, step: float = share / config.epochs) -> None:
+                if on_progress:
+                    on_progress(min(1.0, done + step * epoch.epoch))
+
+            yield from fit(data[key], config, stack, report)
+            done += share
+    if on_progress:
+        on_progress(1.0)
+
+
+def _stack_size(config: Config, days: int) -> int:
+    on_cpu = config.device == "cpu" or devices.available() == ["cpu"]
+    return max(1, (CPU_STACK if on_cpu else GPU_STACK) // cost.parameters(config, days))

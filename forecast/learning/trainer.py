@@ -1,0 +1,125 @@
+"""The one trainer. It runs several seeds of a configuration side by side, and keeps each one's best epoch."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+
+from forecast.learning import devices, rbm
+from forecast.learning.config import Config
+from forecast.learning.descent import Descent, outputs, shape_of
+from forecast.learning.examples import Examples, examples
+from forecast.learning.model import Model
+from forecast.learning.network import Network
+from forecast.learning.run import Epoch, Run
+from forecast.learning.splits import Splits, split
+from forecast.series import checked
+
+OnEpoch = Callable[[Epoch], object]
+# The targets are scaled so that an untrained model's loss is about 1.
+BLOWN_UP = {"mae": 100.0, "mse": 100.0**2}
+
+
+def train(
+    views: pd.Series,
+    config: Config = Config(),  # noqa: B008 (frozen)
+    *,
+    country: str | None = None,
+    events: Iterable[Any] = (),
+    on_epoch: OnEpoch | None = None,
+) -> Run:
+    """Train a next-day model. `on_epoch` is given each `Epoch`, and cancels the run by raising."""
+    views = checked(views)
+    return fit(
+        examples(views, config, split(views, config), country, events), config, [config.seed], on_epoch
+    )[0]
+
+
+def refit(
+    model: Model,
+    views: pd.Series,
+    *,
+    country: str | None = None,
+    events: Iterable[Any] = (),
+    on_epoch: OnEpoch | None = None,
+) -> Model:
+    """The same network trained afresh on all of `views`, for as many epochs as `model` kept."""
+    views = checked(views)
+    config = replace(
+        model.config,
+        window=model.window,
+        epochs=max(1, model.kept_epoch),
+        patience=None,
+        share=1.0,
+        device="auto",
+    )
+    data = examples(views, config, Splits(len(views), len(views)), country, events)
+    return fit(data, config, [config.seed], on_epoch)[0].model
+
+
+@dataclass
+class _Progress:
+    """One seed's epochs so far. `best` is the whole stack's values at `best_epoch`."""
+
+    best: torch.Tensor
+    best_epoch: int = 0
+    lowest: float = math.inf
+    epochs: list[Epoch] = field(default_factory=list)
+    diverged: bool = False
+    stopped: bool = False
+
+
+def fit(data: Examples, config: Config, seeds: Sequence[int], on_epoch: OnEpoch | None = None) -> list[Run]:
+    """Train `config` once per seed, in one stack. `on_epoch` hears from each seed that is still going."""
+    rows, members = data.training_rows, config.members
+    products = 3 * len(seeds) * members * shape_of(config, data.x.shape[1]).parameters
+    device = devices.choose(config.device, products * min(config.batch_size, rows))
+    x, y = torch.from_numpy(data.x).to(device), torch.from_numpy(data.y[:rows, None]).to(device)
+    descent = Descent(config, seeds, x[:rows], y)
+    network = descent.network
+    first = network.values.clone()
+    progress = [_Progress(first) for _ in seeds]
+    if config.pretrain:
+        rbm.pretrain(descent)
+
+    for number in range(1, config.epochs + 1):
+        with torch.inference_mode(), np.errstate(all="ignore"):
+            descent.epoch()
+            output = outputs(network, x).view(len(seeds), members, -1).mean(1).cpu().numpy()
+            errors = data.errors(output, config.loss).tolist()
+        values = network.values.clone()
+        for seed, row in zip(progress, errors, strict=True):
+            if not seed.stopped:
+                _record(seed, Epoch(number, *row), values, config)
+                if on_epoch and not seed.diverged:
+                    on_epoch(seed.epochs[-1])
+        if all(seed.stopped for seed in progress):
+            break
+
+    runs = []
+    for index, seed in enumerate(progress):
+        kept = _members(network, seed.best if config.patience or seed.diverged else values, index, members)
+        kept_epoch = seed.best_epoch if config.patience or seed.diverged else len(seed.epochs)
+        model = Model(replace(config, seed=seeds[index]), data.scaling, data.special_days, kept, kept_epoch)
+        runs.append(Run(model, data, tuple(seed.epochs), seed.diverged, device.type))
+    return runs
+
+
+def _record(seed: _Progress, epoch: Epoch, values: torch.Tensor, config: Config) -> None:
+    if not (epoch.train < BLOWN_UP[config.loss] and math.isfinite(epoch.validation)):
+        seed.diverged = seed.stopped = True
+        return
+    seed.epochs.append(epoch)
+    if epoch.validation < seed.lowest:
+        seed.best, seed.best_epoch, seed.lowest = values, epoch.epoch, epoch.validation
+    elif config.patience and epoch.epoch - seed.best_epoch >= config.patience:
+        seed.stopped = True
+
+
+def _members(stack: Network, values: torch.Tensor, index: int, members: int) -> Network:
+    stack.values.copy_(values)
+    return stack.take(range(index * members, (index + 1) * members), "cpu")
