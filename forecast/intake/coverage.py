@@ -5,40 +5,72 @@ import re
 import numpy as np
 
 from forecast.errors import InputError
-from forecast.intake import words
-from forecast.intake.options import Log, counted, quoted
+from forecast.intake import numbers, words
+from forecast.intake.dates import steps
+from forecast.intake.log import Log
+from forecast.intake.options import counted, quoted
 from forecast.intake.tables import Table
 
 _STUDIO_ROWS = 500
+_MOST_EXAMINED = 2000
 
 
 def check_whole(table: Table, column: int, days: np.ndarray, values: np.ndarray, log: Log) -> None:
-    grid, others = table.grid, table.others
-    gaps = int((np.diff(np.unique(days)) > 1).sum())
-    numbered = others[grid.numbers.valid[grid.codes[others, column]]]
-    cells = [grid.texts[code] for code in grid.codes[numbered, table.date_column].tolist()]
-    totals = [row for row, cell in zip(numbered, cells, strict=True) if not re.search(r"\d", cell)]
-    edge = [row for row in totals if row in (table.rows[0] - 1, table.rows[-1] + 1)]
-    listed = np.nansum(values)
-    stated = np.nanmax(grid.numbers.values[:, grid.codes[edge, column]], initial=0)
-    footer = " ".join(" ".join(grid.row(row)) for row in others[others > table.rows[-1]][:3] if row not in numbered)
+    """`values` are those of `column` on the table's rows."""
+    if not len(table.others) and len(days) != _STUDIO_ROWS:
+        return
+    grid = table.grid
+    has_number = grid.numbers.valid[grid.codes[table.others, column]]
+    undated = table.others[has_number]
+    stated, listed = _stated_total(table, column, undated), np.nansum(values)
+    gaps = np.count_nonzero(steps(days) > 1)
     if gaps and (
-        (len(days) >= 10 and re.search(rf"(?<![\d.,/:-]){len(days)}(?![\d/:-])", footer))
+        _footer_counts_rows(table, table.others[~has_number])
         or (len(days) == _STUDIO_ROWS and (stated > listed or gaps > 10))
     ):
         raise InputError(
             f"The table is cut to its {len(days):,} best days, so a forecast from it would be too high. "
             "Upload the Totals file from the same export, or the whole zip."
         )
+    if stated > 1.02 * listed:
+        log.notes.append(
+            f"The total row says {stated:,.0f}, but the rows add up to {listed:,.0f}. Some may be missing."
+        )
+    _check_slips(table, undated, log)
+
+
+def _stated_total(table: Table, column: int, undated: np.ndarray) -> float:
+    """The number on a row that touches the table and has no attempt at a date."""
+    grid = table.grid
+    touching = undated[(undated == table.rows[0] - 1) | (undated == table.rows[-1] + 1)]
+    cells = grid.cells(grid.codes[touching, table.date_column])
+    totals = touching[[not re.search(r"\d", cell) for cell in cells]]
+    return np.nanmax(numbers.columns(grid.numbers, grid.codes[totals, column])[0], initial=0)
+
+
+def _footer_counts_rows(table: Table, remarks: np.ndarray) -> bool:
+    """As in "Showing top 500 results", in any language."""
+    footer = table.grid.codes[remarks[remarks > table.rows[-1]][:3], :4]
+    text = " ".join(table.grid.cells(footer.ravel()))
+    count = len(table.rows)
+    return count % 50 == 0 and bool(re.search(rf"(?<![\d.,/:-]){count}(?![\d/:-])", text))
+
+
+def _check_slips(table: Table, undated: np.ndarray, log: Log) -> None:
+    """Rows with a count whose date cannot be read, apart from totals and the rows of other tables."""
+    grid, first, last = table.grid, table.rows[0], table.rows[-1]
+    codes = grid.codes[undated, table.date_column]
+    inside, near = (first < undated) & (undated < last), (first - 3 < undated) & (undated < last + 3)
+    suspects = np.flatnonzero(near | ~grid.is_word[codes])
     slips = [
-        (row, cell)
-        for row, cell in zip(numbered, cells, strict=True)
-        if re.search(r"\d", cell) or (table.rows[0] < row < table.rows[-1] and not words.TOTAL.fullmatch(cell))
-        if table.rows[0] - 3 < row < table.rows[-1] + 3 or not grid.is_word[grid.codes[row, table.date_column]]
+        (undated[index], cell)
+        for index, cell in zip(suspects, grid.cells(codes[suspects[:_MOST_EXAMINED]]), strict=False)
+        if re.search(r"\d", cell) or (inside[index] and not words.TOTAL.fullmatch(cell))
     ]
-    if slips:
-        row, cell = slips[0]
-        example = f"{quoted(cell)} in row {row + 1}"
-        if len(slips) > max(3, len(days) / 10):
-            raise InputError(f"Many dates cannot be read, such as {example}. Write them as YYYY-MM-DD.")
-        log.notes.append(f"Left out: {counted(len(slips), 'row')} with no readable date, such as {example}.")
+    if not slips:
+        return
+    count = len(slips) + max(0, len(suspects) - _MOST_EXAMINED)
+    example = f"{quoted(slips[0][1])} in row {slips[0][0] + 1}"
+    if count > max(3, len(table.rows) / 10):
+        raise InputError(f"Many dates cannot be read, such as {example}. Write them as YYYY-MM-DD.")
+    log.notes.append(f"Left out: {counted(count, 'row')} with no readable date, such as {example}.")

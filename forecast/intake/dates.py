@@ -5,41 +5,50 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecast.intake.months import LANGUAGES, WORD, language
+from forecast.intake.months import LANGUAGES, language, words_of
 from forecast.intake.options import ORDERS
+from forecast.intake.patterns import Pattern
 
 NO_YEAR = 4  # A leap year, so that 29 February passes until the real year is known.
-_TIME = re.compile(r"9?9:99(:99([.,]9+)?)? ?([ap]\.?m\.?)? ?([a-z]{1,4}\b)? ?([+-]99:?(99)?)?( \(.*\))?", re.I)
+_BUDDHIST_ERA = 543
+_TIME = re.compile(
+    r"9?9:99(:99([.,]9+)?)? ?([ap]\.? ?m\b\.?)? ?([a-z]{1,4}\b)? ?([+-]99?:?(99)?)?( \(.*\))?", re.I
+)
 _DIGITS = re.compile("9+")
-_NUMBER = re.compile(r"-?9+([.,]9+)?|9{1,3}([., ]999)+([.,]9+)?")
-_COMPACT = {"9" * 8, "9" * 10, "9" * 14}
+_COMPACT = re.compile(r"9{8}(99|T?9{6}Z?|\.9)?[ T]*")
+# A number, an amount, a range of days, or anything with a symbol in it.
+_NO_DATE = re.compile(r"^ *-?(9+([.,]9+)?|9{1,3}([., ]999)+([.,]9+)?) *$|9 [-–] .*9|9–|[%$€£_#|=+?!\"]")
 _Field = tuple[int, int]
 
 
 class Spellings(NamedTuple):
-    """Per code. `parts` is (orders, 3, codes): the year, month and day, or zeros where they are no date."""
+    """Per code. `parts` is (orders, 3, codes): the year, month and day, or zeros where they are no date.
+
+    A month alone, such as 2024-03, stands as its first day and is marked in `whole_month`.
+    """
 
     parts: np.ndarray
     valid: np.ndarray
+    whole_month: np.ndarray
 
 
-def spellings(texts: list[str], patterns: dict[str, list[int]]) -> Spellings:
-    parts = np.zeros((len(ORDERS), 3, len(texts)), np.int16)
-    bare = {pattern: _TIME.sub(lambda time: " " * len(time[0]), pattern) for pattern in patterns}
-    fields = {pattern: found for pattern in patterns if (found := _fields(bare[pattern]))}
-    for pattern, month in _months({pattern: bare[pattern] for pattern in fields}, patterns).items():
-        codes = patterns[pattern]
-        joined = "".join(map(texts.__getitem__, codes)).encode("ascii", "replace")
-        digits = np.frombuffer(joined, np.uint8).reshape(len(codes), -1) - 48
-        values = [digits[:, start:end] @ 10 ** np.arange(end - start)[::-1] for start, end in fields[pattern]]
-        widths = [end - start for start, end in fields[pattern]]
-        done: dict[str | None, np.ndarray | int] = {None: 0}
-        for index, order in enumerate(ORDERS):
-            roles = _roles(widths, bool(month), "月" in pattern or "월" in pattern, order)
-            if roles not in done:
-                done[roles] = _parts(dict(zip(roles or "", values, strict=True)), month)
-            parts[index][:, codes] = done[roles]
-    return Spellings(parts, parts[:, 1].any(0))
+def spellings(patterns: list[Pattern], code_count: int) -> Spellings:
+    parts = np.zeros((len(ORDERS), 3, code_count), np.int16)
+    whole_month = np.zeros(code_count, bool)
+    shaped = [(pattern, fields) for pattern in patterns if (fields := _fields(_untimed(pattern.text)))]
+    for (pattern, fields), month in zip(shaped, _months([pattern for pattern, _ in shaped]), strict=True):
+        if month is None:
+            continue
+        values = [pattern.number(*field) for field in fields]
+        widths = [end - start for start, end in fields]
+        month_first = bool(re.search("9 ?[月월]", pattern.text))
+        roles = [_roles(widths, bool(month), month_first, order) for order in ORDERS]
+        read = {role: _parts(dict(zip(role, values, strict=True)), month) for role in set(roles) if role}
+        for index, role in enumerate(roles):
+            if role:
+                parts[index][:, pattern.codes] = read[role]
+        whole_month[pattern.codes] = any("d" not in role for role in read)
+    return Spellings(parts, parts[:, 1].max(0) > 0, whole_month)
 
 
 def day_numbers(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
@@ -54,32 +63,48 @@ def exists(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
     return (month >= 1) & (month <= 12) & (day >= 1) & (day <= length)
 
 
-def written(day: int) -> str:
+def steps(days: np.ndarray) -> np.ndarray:
+    """The distance from each distinct day to the next."""
+    between = np.diff(np.sort(days, kind="stable"))
+    return between[between > 0]
+
+
+def written(day: int | np.integer) -> str:
     return str(np.datetime64(int(day), "D"))
+
+
+def _untimed(pattern: str) -> str:
+    """The pattern with spaces in place of its time of day. The day stays as written, in any time zone."""
+    return _TIME.sub(lambda time: " " * len(time[0]), pattern)
 
 
 def _fields(pattern: str) -> list[_Field]:
     """Where the numbers of a date stand in a pattern, or nothing if it cannot be one."""
-    if pattern.rstrip(" T") in _COMPACT:
+    if _COMPACT.fullmatch(pattern):
         return [(0, 4), (4, 6), (6, 8)]
     fields = [match.span() for match in _DIGITS.finditer(pattern)]
     usable = len(fields) <= 3 and all(end - start in (1, 2, 4) for start, end in fields)
-    return fields if usable and not _NUMBER.fullmatch(pattern.strip()) else []
+    return fields if usable and not _NO_DATE.search(pattern) else []
 
 
-def _months(bare: dict[str, str], patterns: dict[str, list[int]]) -> dict[str, int]:
-    """The month that each pattern names (0 for none), in the one language that explains most texts."""
-    words = {pattern: WORD.findall(text.casefold()) for pattern, text in bare.items()}
-    best: dict[str, int] = {pattern: 0 for pattern, found in words.items() if not found}
-    plain, worded = dict(best), {pattern: found for pattern, found in words.items() if 0 < len(found) <= 5}
-    # Other languages take time to load, so they are tried only for words that recur as a month's would.
-    recurring = [pattern for pattern in worded if len(patterns[pattern]) > 1]
-    most = 0
+def _months(patterns: list[Pattern]) -> list[int | None]:
+    """The month that each pattern names, in the one language that explains the most texts.
+
+    It is 0 where the month is not in words, and None where the words are not those of a date.
+    """
+    words = [words_of(_untimed(pattern.text)) for pattern in patterns]
+    best: list[int | None] = [None if found else 0 for found in words]
+
+    def unexplained(months: list[int | None]) -> int:
+        return sum(len(p.codes) for p, month in zip(patterns, months, strict=True) if month is None)
+
+    worded = left = unexplained(best)
     for code in LANGUAGES if worded else ():
-        months = {p: month for p, found in worded.items() if (month := language(code).month(found)) is not None}
-        if (explained := sum(len(patterns[pattern]) for pattern in months)) > most:
-            most, best = explained, plain | months
-        if all(pattern in best for pattern in recurring):
+        months = list(map(language(code).month, words))
+        if (count := unexplained(months)) < left:
+            best, left = months, count
+        # Languages take time to load, so a title or two with a number in it must not start the search.
+        if not left or worded < 3:
             break
     return best
 
@@ -91,6 +116,8 @@ def _roles(widths: list[int], named_month: bool, month_first: bool, order: str) 
     if named_month:
         if 4 in widths and len(widths) <= 2:
             return "".join("y" if width == 4 else "d" for width in widths)
+        if widths[-1] == 1 and len(widths) == 2:
+            return "yd" if order == "ymd" and widths[0] == 2 else None
         return {1: "d", 2: "yd" if order == "ymd" else "dy"}.get(len(widths))
     if len(widths) == 3:
         if widths[0] == 4 or month_first:
@@ -104,9 +131,12 @@ def _roles(widths: list[int], named_month: bool, month_first: bool, order: str) 
 
 
 def _parts(values: dict[str, np.ndarray], named_month: int) -> np.ndarray:
-    year, month, day = np.broadcast_arrays(values.get("y", NO_YEAR), values.get("m", named_month), values.get("d", 1))
-    plausible = True
-    if "y" in values:
-        year = np.where(year < 100, year + np.where(year < 69, 2000, 1900), year)
-        plausible = (year >= 1900) & (year < 2200)
-    return np.stack([year, month, day]) * (exists(year, month, day) & plausible)
+    parts = np.empty((3, len(next(iter(values.values())))), np.int16)
+    parts[0], parts[1], parts[2] = values.get("y", NO_YEAR), values.get("m", named_month), values.get("d", 1)
+    year = parts[0]
+    if "y" not in values:
+        return parts * exists(*parts)
+    year[year < 69] += 2000
+    year[year < 100] += 1900
+    year[(year > 2530) & (year < 2600)] -= _BUDDHIST_ERA
+    return parts * (exists(*parts) & (year >= 1900) & (year < 2200))

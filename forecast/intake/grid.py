@@ -1,86 +1,127 @@
-"""A sheet of cells, with each distinct text stored and parsed once.
+"""A sheet of cells, with each distinct text stored and parsed once."""
 
-Texts are grouped by their pattern, the text with every digit as 9. A column of dates has a handful
-of patterns, so the work in Python is per pattern, and the work per cell is done by numpy.
-"""
-
+import re
 from array import array
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count, islice
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from forecast.intake.dates import Spellings, spellings
 from forecast.intake.limits import Limits
 from forecast.intake.numbers import Numbers, numbers
+from forecast.intake.patterns import flags, has_letters, patterns
 
-NINES = str.maketrans("012345678", "9" * 9)
-_LONGEST_VALUE = 64
-_BLANKS = {"", "-", "--", "–", "—", "n/a", "na", "nan", "null", "none", "#n/a", "?"}
+_BATCH = 50_000
+_BLANKS = pa.array(["", "-", "--", "–", "—", "n/a", "na", "nan", "null", "none", "#n/a", "?"])
 _PLAIN = (
-    dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u061c\ufeff"))
-    | dict.fromkeys(map(ord, "\u00a0\u2009\u202f\u3000\n\r\t"), " ")
-    | {zero + n: str(n) for zero in (0x660, 0x6F0, 0x966, 0xFF10) for n in range(10)}
-    | str.maketrans("−’٬٫，／", "-',.,/")
+    dict.fromkeys("\u00ad\u200b\u200e\u200f\u061c\ufeff", "")
+    | dict.fromkeys("\u00a0\u2009\u202f\u3000\n\r\t", " ")
+    | {chr(zero + n): str(n) for zero in (0x660, 0x6F0, 0x966, 0x9E6, 0xFF10) for n in range(10)}
+    | dict(zip("−’٬٫，／", "-',.,/", strict=True))
 )
+_UNUSUAL = re.compile(f"[{''.join(_PLAIN)}]")
 
 
 @dataclass(frozen=True)
 class Grid:
-    """`codes` (rows, columns) index `texts`. Code 0 is the empty cell."""
+    """`codes` (rows, columns) index `texts`. Code 0 is the empty cell.
+
+    The properties say what each text is, and so are indexed by code too.
+    """
 
     codes: np.ndarray
-    texts: list[str]
+    texts: pa.StringArray
 
     @classmethod
     def of(cls, rows: Iterable[Sequence[str]], limits: Limits) -> "Grid":
-        known: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
-        flat, lengths, width, rows = array("i"), array("i"), 1, iter(rows)
-        while chunk := list(islice(rows, max(1, min(2000, 50_000 // width)))):
-            lengths.extend(map(len, chunk))
-            width = max(width, *lengths[-len(chunk) :])
+        batches, lengths, width = [], array("i"), 1
+        for cells, row_lengths in _batches(rows):
+            lengths += row_lengths
+            limits.check("series", width := max(width, int(np.max(row_lengths, initial=0))))
             limits.check("cells", len(lengths) * width)
-            flat.extend(map(known.__getitem__, chain.from_iterable(chunk)))
-        texts = [text.strip() for text in "\0".join(known).translate(_PLAIN).split("\0")]
-        cells = np.frombuffer(flat, np.int32)
-        if len(set(texts)) < len(texts):
-            first: dict[str, int] = {}
-            cells = np.array([first.setdefault(text, n) for n, text in enumerate(texts)], np.int32)[cells]
+            batches.append(_encoded(cells))
+        whole = pa.concat_arrays(batches)
         codes = np.zeros((len(lengths), width), np.int32)
-        codes[np.arange(width) < np.frombuffer(lengths, np.int32)[:, None]] = cells
-        return cls(codes, texts)
+        codes[np.arange(width) < np.frombuffer(lengths, np.int32)[:, None]] = whole.indices.to_numpy()[1:]
+        return cls(codes, whole.dictionary)
 
     @cached_property
-    def patterns(self) -> dict[str, list[int]]:
-        """The codes of the texts of each pattern that could be a date or a number."""
-        groups = defaultdict(list)
-        for code, pattern in enumerate("\0".join(self.texts).translate(NINES).split("\0")):
-            if "9" in pattern and len(pattern) <= _LONGEST_VALUE:
-                groups[pattern].append(code)
-        return groups
+    def _parsed(self) -> tuple[Spellings, Numbers]:
+        found = patterns(self.texts, self.codes)
+        return spellings(found, len(self.texts)), numbers(found, len(self.texts))
 
-    @cached_property
+    @property
     def dates(self) -> Spellings:
-        return spellings(self.texts, self.patterns)
+        return self._parsed[0]
 
-    @cached_property
+    @property
     def numbers(self) -> Numbers:
-        return numbers(self.texts, self.patterns)
+        return self._parsed[1]
 
     @cached_property
+    def _unparsed(self) -> tuple[np.ndarray, np.ndarray]:
+        codes = np.flatnonzero(~(self.dates.valid | self.numbers.valid))
+        texts = self.texts.take(codes)
+        blank, worded = np.zeros((2, len(self.texts)), bool)
+        blank[codes] = flags(pc.is_in(pc.ascii_lower(texts), value_set=_BLANKS))
+        worded[codes] = has_letters(texts)
+        return blank, worded & ~blank
+
+    @property
+    def is_blank(self) -> np.ndarray:
+        """Empty, or a mark for a missing value."""
+        return self._unparsed[0]
+
+    @property
     def is_word(self) -> np.ndarray:
-        """Per code: whether it has letters and is no date, number or mark for a missing value."""
-        words = ~(self.dates.valid | self.numbers.valid)
-        texts = map(self.texts.__getitem__, np.flatnonzero(words).tolist())
-        words[words] = [not is_blank(text) and any(map(str.isalpha, text)) for text in texts]
-        return words
+        """Has letters, and is no date, number or blank."""
+        return self._unparsed[1]
+
+    def text(self, code: int) -> str:
+        return self.texts[code].as_py()
+
+    def cells(self, codes: np.ndarray) -> list[str]:
+        return self.texts.take(codes).to_pylist()
 
     def row(self, index: int) -> list[str]:
-        return [self.texts[code] for code in self.codes[index].tolist()]
+        return self.cells(self.codes[index])
+
+    def rearranged(self, codes: np.ndarray) -> "Grid":
+        """Another layout of the same texts, which need not be parsed again."""
+        grid = Grid(codes, self.texts)
+        vars(grid)["_parsed"] = self._parsed
+        return grid
 
 
-def is_blank(text: str) -> bool:
-    return text.lower() in _BLANKS
+class Sheet(NamedTuple):
+    """A text file or a worksheet. `notes` apply to whatever is read from it."""
+
+    name: str
+    grid: Grid
+    notes: tuple[str, ...] = ()
+
+
+def _batches(rows: Iterable[Sequence[str]]) -> Iterator[tuple[list[str], array]]:
+    """The cells of some rows, and how many each row has. Python's strings are too large to keep them all."""
+    cells, lengths = [""], array("i")  # The empty cell comes first, and so gets code 0.
+    for row in rows:
+        cells += row
+        lengths.append(len(row))
+        if len(cells) > _BATCH:
+            yield cells, lengths
+            cells, lengths = [], array("i")
+    yield cells, lengths
+
+
+def _encoded(cells: list[str]) -> pa.DictionaryArray:
+    """The cells without padding or invisible marks, and with ASCII digits and punctuation."""
+    joined = "\0".join(cells)
+    if any(map(joined.__contains__, "\n\r\t" if joined.isascii() else _PLAIN)):
+        joined = _UNUSUAL.sub(lambda match: _PLAIN[match[0]], joined)
+    split = pc.split_pattern(pa.array([joined], pa.string()), "\0").values[: len(cells)]
+    return pc.ascii_trim_whitespace(split).dictionary_encode()

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from forecast.intake.dates import steps
+from forecast.intake.limits import Limits
 from forecast.intake.options import distinct
 from forecast.intake.tables import Table
 
@@ -12,7 +14,7 @@ _SEARCHED_COLUMNS = 20
 
 
 class Groups(NamedTuple):
-    """`of_row` indexes `names`. Rows with the same `part` and day are repeats of one another."""
+    """`of_row` indexes `names`. Rows with the same `part` and day are repeats, or else times of day."""
 
     heading: str
     names: list[str]
@@ -21,57 +23,78 @@ class Groups(NamedTuple):
     hourly: bool
 
 
-def groups(table: Table, days: np.ndarray, metric_column: int) -> Groups:
-    grid, days = table.grid, days - days.min()
-    part = np.zeros(len(days), int)
-    span = int(days.max()) + 1
-    covered = day_count = len(pd.unique(days))
+def groups(table: Table, days: np.ndarray, metric_column: int, limits: Limits) -> Groups:
+    day_count = len(steps(days)) + 1
+    keys, part, repeats = _keys(table, days - days.min(), day_count, metric_column)
+    hourly = repeats and len(pd.unique(table.codes(table.date_column))) > 2.5 * day_count
+    keys = keys or _subject(table)
+    if not keys:
+        return Groups("", [], part, part, hourly)
+    of_row = pd.factorize(table.codes(keys[0]))[0].astype(np.int32)
+    limits.check("series", int(of_row.max()) + 1)
+    first_rows = table.rows[np.flatnonzero(np.diff(np.maximum.accumulate(of_row), prepend=-1))]
+    # An opaque id is often followed by its title, which names a group better.
+    after = keys[0] + 1
+    shown = (
+        after
+        if after in table.columns and after not in keys and _names(table, after, first_rows)
+        else keys[0]
+    )
+    names = distinct(name or "(blank)" for name in table.grid.cells(table.grid.codes[first_rows, shown]))
+    return Groups(table.names[shown], names, of_row, part, hourly)
+
+
+def _keys(table: Table, days: np.ndarray, day_count: int, metric: int) -> tuple[list[int], np.ndarray, bool]:
+    """The columns that tell a day's rows apart, each row's mix of them, and whether repeats remain."""
     keys: list[int] = []
-    for column in _candidates(table, days, metric_column) if day_count < len(days) else ():
+    part, covered = np.zeros(len(days), np.int32), day_count
+    for column in _candidates(table, days, metric) if covered < len(days) else ():
         codes = table.codes(column)
-        finer = pd.factorize(part * len(grid.texts) + codes)[0]
+        finer = pd.factorize(_paired(part, codes))[0].astype(np.int32)
         # A second name for the same things, such as a title that was edited, makes no new groups.
         renames = bool(keys) and finer.max() + 1 == len(pd.unique(codes))
-        if not renames and (finer_covered := len(pd.unique(finer * span + days))) > covered:
+        if not renames and (finer_covered := _pair_count(finer, days)) > covered:
             part, covered = finer, finer_covered
             keys.append(column)
         if covered == len(days):
             break
-    # A column that names one and the same thing on every row marks a table of that thing alone.
-    for column in () if keys else table.columns[:_SEARCHED_COLUMNS]:
-        if grid.is_word[grid.codes[table.rows[0], column]] and not np.ptp(table.codes(column)):
-            keys = keys or [column]
-    of_row = pd.factorize(table.codes(keys[0]))[0] if keys else part
-    stamps = table.codes(table.date_column)
-    hourly = covered < len(days) and len(pd.unique(stamps)) > 2.5 * day_count
-    if hourly:
-        part = pd.factorize(part * len(grid.texts) + stamps)[0]
-    if not keys:
-        return Groups("", [], of_row, part, hourly)
-    first_rows = table.rows[np.unique(of_row, return_index=True)[1]]
-    # An opaque id is often followed by its title, which names a group better.
-    titles = [keys[0] + 1] if keys[0] + 1 in table.columns and keys[0] + 1 not in keys else []
-    shown = next((c for c in titles if _names_each(table, c, first_rows)), keys[0])
-    names = distinct([grid.texts[code] or "(blank)" for code in grid.codes[first_rows, shown].tolist()])
-    return Groups(table.names[shown], names, of_row, part, hourly)
-
-
-def _names_each(table: Table, column: int, rows: np.ndarray) -> bool:
-    codes = table.grid.codes[rows, column]
-    return bool(table.grid.is_word[codes].all()) and len(np.unique(codes)) == len(rows)
+    return keys, part, covered < len(days)
 
 
 def _candidates(table: Table, days: np.ndarray, metric_column: int) -> list[int]:
     """Columns of names, and then columns of few enough numbers to be ids."""
     names, ids = [], []
-    busiest = np.bincount(days).max()
+    most_ids = min(2 * np.bincount(days).max(), len(days) / 3)
     for column in table.columns[:_SEARCHED_COLUMNS]:
         codes = table.codes(column)
         if column == metric_column or (codes == 0).mean() > 0.5:
             continue
-        if table.grid.is_word[codes].mean() > 0.3:
-            names.append(column)
-        elif table.grid.numbers.valid[codes].all() and len(pd.unique(codes)) <= min(2 * busiest, len(days) / 3):
-            whole = len(pd.unique(codes.astype(int) * (days.max() + 1) + days)) == len(days)
-            ids += [column] * whole
+        if table.grid.numbers.valid[codes].mean() < 0.7:
+            names += [column] * bool(table.grid.is_word[codes].mean() > 0.3)
+        elif len(pd.unique(codes)) <= most_ids and _pair_count(codes, days) == len(days):
+            ids.append(column)
     return names + ids
+
+
+def _subject(table: Table) -> list[int]:
+    """A column that names one and the same thing on every row marks a table of that thing alone."""
+    for column in table.columns[:_SEARCHED_COLUMNS]:
+        if table.grid.is_word[table.grid.codes[table.rows[0], column]] and not np.ptp(table.codes(column)):
+            return [column]
+    return []
+
+
+def _names(table: Table, column: int, rows: np.ndarray) -> bool:
+    """Whether the column gives nearly each of these rows a name of its own."""
+    codes = table.grid.codes[rows, column]
+    return len(np.unique(codes[table.grid.is_word[codes]])) > 0.9 * len(rows)
+
+
+def _paired(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return first.astype(np.int64) << 32 | second
+
+
+def _pair_count(first: np.ndarray, second: np.ndarray) -> int:
+    pairs = _paired(first, second)
+    pairs.sort()
+    return int(np.count_nonzero(pairs[1:] != pairs[:-1])) + 1

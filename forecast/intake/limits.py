@@ -5,20 +5,21 @@ from dataclasses import dataclass
 from forecast.errors import InputError
 
 MB = 1_000_000
-_UNITS = {"bytes": "bytes", "unzipped": "bytes once unpacked", "cells": "cells", "span": "days"}
+_UNITS = {"unzipped": "bytes once unpacked", "span": "days", "series": "columns, groups or tables"}
 
 
 @dataclass(frozen=True)
 class Limits:
+    """`unzipped` is in bytes, `cells` counts rows times columns, and `span` is in days."""
+
     bytes: int = 200 * MB
     unzipped: int = 400 * MB
     cells: int = 40_000_000
     span: int = 36_525
+    series: int = 100_000
 
     def check(self, name: str, amount: int) -> None:
         limit = getattr(self, name)
         if amount > limit:
-            raise InputError(
-                f"The file is past the limit of {limit:,} {_UNITS[name]}. "
-                + ("Check it for a mistyped year." if name == "span" else "Export the daily totals alone.")
-            )
+            advice = "Check it for a mistyped year." if name == "span" else "Export the daily totals alone."
+            raise InputError(f"The file is past the limit of {limit:,} {_UNITS.get(name, name)}. {advice}")

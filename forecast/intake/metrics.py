@@ -1,90 +1,83 @@
-"""Find the columns of a table that hold counts, and read the one that is wanted."""
+"""Find the columns of a table that hold counts, and which of them is likeliest to be the views."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from forecast.errors import InputError
 from forecast.intake import numbers, words
-from forecast.intake.grid import is_blank
-from forecast.intake.options import Log, counted, quoted
 from forecast.intake.tables import Table
+
+_SAMPLED_ROWS = 2000
+_CELLS_AT_ONCE = 200_000
 
 
 class Metric(NamedTuple):
-    """A lower `fitness` is likelier to be the views."""
+    """`rank` is that of its heading. `implausible` marks a percentage, an amount or a row counter."""
 
-    fitness: tuple[int, ...]
-    column: int
+    implausible: bool
     rank: int
+    oddities: tuple[bool, ...]
+    column: int
     label: str
+    is_sum: bool = False
 
 
 def metrics(table: Table, days: np.ndarray) -> list[Metric]:
     """The columns of numbers, the likeliest first."""
+    sample = slice(None, None, 1 + len(days) // _SAMPLED_ROWS)
+    rows, day_steps = table.rows[sample], np.diff(days[sample])[:, None]
+    width = _CELLS_AT_ONCE // len(rows)
     found = []
-    sample = slice(None, None, 1 + len(days) // 5000)
-    for column in table.columns:
-        codes = table.grid.codes[table.rows[sample], column]
-        values, _ = numbers.column(table.grid.numbers, codes)
-        known = np.isfinite(values)
-        if not known.any() or table.grid.is_word[codes].sum() > known.sum():
-            continue
-        label, values = table.header[column], values[known]
-        rank = words.rank(label)
-        if rank == words.UNNAMED and table.title and label.casefold() == "primary":
-            label, rank = table.title, words.rank(table.title)
-        steps = np.diff(values)
-        counter = len(steps) > 1 and (steps == steps[0]).mean() > 0.9 and steps[0] != 0
-        calendar = len(steps) > 1 and (steps == np.diff(days[sample][known])).mean() > 0.8
-        fitness = (
-            table.grid.numbers.has_unit[codes].any() or (rank > words.VIEWS and (counter or calendar)),
-            rank if table.header[column] or not any(table.header) else 8,
-            (values % 1 > 0).any() or (values < 0).any(),
-            len(steps) > 0 and (steps == 0).mean() > 0.9,
-            (steps >= 0).all(),
-        )
-        found.append(Metric(tuple(map(int, fitness)), column, rank, "Views" if rank == words.UNNAMED else label))
-    return sorted(found)
+    for start in range(0, len(table.columns), width):
+        found += _measured(table, rows, day_steps, table.columns[start : start + width])
+    return sorted(_with_sum(table, rows[-50:], found))
 
 
-def values_of(table: Table, metric: Metric, log: Log) -> np.ndarray:
-    """The metric on each row, NaN where the cell is empty or unreadable."""
-    grid, codes = table.grid, table.codes(metric.column)
-    values, doubtful = numbers.column(grid.numbers, codes)
-    if doubtful:
-        row = np.nanargmax(np.abs(np.subtract(*grid.numbers.values[:, codes])))
-        log.notes.append(f"Numbers such as {quoted(grid.texts[codes[row]])} were read as {values[row]:.15g}.")
-    if grid.numbers.shortened[codes].any():
-        log.notes.append("Some numbers are rounded, as in 1.2K, so the days are approximate.")
-    unread = [row for row in np.flatnonzero(np.isnan(values) & (codes > 0)) if not is_blank(grid.texts[codes[row]])]
-    if unread:
-        example = f"{quoted(grid.texts[codes[unread[0]]])} in row {table.rows[unread[0]] + 1}"
-        if grid.numbers.valid[codes[unread]].any():
-            raise InputError(f"The numbers mix decimal points and commas, as with {example}. Write them all one way.")
-        log.notes.append(f"Left as missing: {counted(len(unread), 'cell')} with no readable number, such as {example}.")
-    if np.nanmax(np.abs(values), initial=0) > 1e15:
-        raise InputError(f"The numbers in {quoted(table.names[metric.column])} are too large to be daily counts.")
-    if metric.rank > words.UNNAMED:
-        log.notes.append(f"The numbers are {quoted(metric.label)}, which may not be views.")
-    return _rejoined(table, metric.column, values, log)
-
-
-def _rejoined(table: Table, column: int, values: np.ndarray, log: Log) -> np.ndarray:
-    """An unquoted comma, as in 1,234, spills a row past the header."""
+def _measured(table: Table, rows: np.ndarray, day_steps: np.ndarray, columns: list[int]) -> list[Metric]:
     grid = table.grid
-    last = max((index for index, name in enumerate(table.header) if name), default=len(table.header))
-    spill = grid.codes[table.rows, last + 1 :]
-    if last <= table.date_column or not spill.size or not (spilled := grid.numbers.valid[spill[:, 0]]).any():
-        return values
-    alone = column == last == table.date_column + 1
-    triples = all(len(text) == 3 and text.isdecimal() for text in (grid.texts[c] for c in np.unique(spill) if c))
-    if not (alone and triples and (values[spilled] < 1000).all()):
-        raise InputError(
-            f"Row {table.rows[spilled.argmax()] + 1} has more cells than the header has names, so its numbers "
-            "may be in the wrong columns. Name every column, and put quotation marks around values with commas."
-        )
-    log.notes.append("Numbers that an unquoted thousands comma had split were joined again.")
-    for cells in spill.T:
-        values = np.where(cells > 0, values * 1000 + grid.numbers.values[0, cells], values)
-    return values
+    codes = grid.codes[rows[:, None], columns]
+    values, _ = numbers.columns(grid.numbers, codes)
+    known = np.isfinite(values).sum(0)
+    is_numeric = (known > 0) & (known >= grid.is_word[codes].sum(0))
+    steps = values[1:] - values[:-1]
+    most = max(0.8 * len(steps), 1)
+    counts_rows = ((steps == steps[:1]) & (steps != 0)).sum(0) > most
+    counts_days = (steps == day_steps).sum(0) > most
+    oddities = [
+        ((values > np.floor(values)) | (values < 0)).any(0),
+        (steps == 0).sum(0) > most,
+        ~(steps < 0).any(0),
+    ]
+    facts = [is_numeric, grid.numbers.has_unit[codes].any(0), counts_rows | counts_days, *oddities]
+    found = []
+    for column, (numeric, has_unit, counter, *odd) in zip(columns, np.array(facts).T.tolist(), strict=True):
+        if numeric:
+            label, rank = _named(table, column)
+            implausible = has_unit or (counter and rank > words.SOME_VIEWS)
+            found.append(Metric(implausible, rank, tuple(odd), column, label))
+    return found
+
+
+def _named(table: Table, column: int) -> tuple[str, int]:
+    heading = table.header[column]
+    if not heading and table.header[table.last_named]:
+        return table.names[column], words.NO_COUNT
+    # Meta heads every column "Primary", and names the metric in the title.
+    label = table.title if table.title and heading.casefold() == "primary" else heading
+    rank = words.rank(label)
+    return "Views" if rank == words.UNNAMED or label.casefold() == "views" else label, rank
+
+
+def _with_sum(table: Table, rows: np.ndarray, found: list[Metric]) -> list[Metric]:
+    """A column that adds up the others is the whole channel, whatever it is called."""
+    counts = [metric for metric in found if not metric.implausible]
+    if len(counts) < 3 or min(counts).rank == words.VIEWS:
+        return found
+    codes = table.grid.codes[rows[:, None], [metric.column for metric in counts]]
+    values = np.nan_to_num(numbers.columns(table.grid.numbers, codes)[0])
+    top = int(values.sum(0).argmax())
+    if values.any(0).sum() < 3 or not np.allclose(2 * values[:, top], values.sum(1), rtol=1e-9):
+        return found
+    rank = min(words.UNNAMED, *(metric.rank for metric in counts))
+    total = counts[top]._replace(rank=rank, oddities=(), is_sum=True)
+    return [total if metric is counts[top] else metric for metric in found]

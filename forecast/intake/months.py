@@ -6,27 +6,40 @@ from typing import NamedTuple
 
 from babel import Locale
 
-LANGUAGES = (
+LANGUAGES = re.findall(
+    r"\w+",
     "en es pt de fr it nl ru uk pl cs sk hr sl sr bg ro hu el tr sv da nb fi et lv lt ca id ms fil sw "
-    "ar he hi bn th vi ja ko zh"
-).split()  # fmt: skip
-_FILLERS = frozenset(
-    "st nd rd th of at de del er r г р року года m d den t z utc gmt am pm thg tháng năm ngày 年 月 日 년 월 일".split()
-)  # fmt: skip
+    "ar he hi bn ur ta te mr th vi ja ko zh",
+)
 WORD = re.compile(r"[^\d\s.,/\-:()'،、]+")
+_FILLERS = frozenset(
+    WORD.findall(
+        "st nd rd th of at de del d er º r г р року года m den t z utc gmt am pm thg tháng năm ngày "
+        "พศ คศ ที่ 年 月 日 년 월 일 上午 下午 午前 午後 오전 오후"
+    )
+)
+# Spellings of spreadsheets that the standard lacks.
+_EXTRA = {"de": {"mrz": 3, "jänner": 1, "jän": 1}, "nl": {"mrt": 3}, "es": {"set": 9, "setiembre": 9}}
 
 
 class Language(NamedTuple):
     months: dict[str, int]
     weekdays: frozenset[str]
+    words: frozenset[str]
 
     def month(self, words: list[str]) -> int | None:
-        """The month that `words` name, 0 if they name none, and None if they cannot be part of a date."""
-        if any(word not in self.months and word not in self.weekdays and word not in _FILLERS for word in words):
+        """The month that `words` name, 0 if they name none, and None if they are not those of one date."""
+        if not self.words.issuperset(words):
             return None
+        named = [word for word in words if word in self.months]
         # Spanish "mar" is both Tuesday and March.
-        named = sorted((word for word in words if word in self.months), key=self.weekdays.__contains__)
-        return self.months[named[0]] if named else 0
+        certain = [word for word in named if word not in self.weekdays] or named[-1:]
+        return None if len(certain) > 1 else self.months[certain[0]] if certain else 0
+
+
+def words_of(text: str) -> list[str]:
+    """The words of a date. Thai writes a month as two initials, which belong together."""
+    return WORD.findall(re.sub(r"(?<=[ก-๛])\.(?=[ก-๛])", "", text.casefold()))
 
 
 @cache
@@ -35,15 +48,15 @@ def language(code: str) -> Language:
 
     def words(names: dict, widths: tuple[str, ...]) -> list[tuple[str, int]]:
         forms = [names[context][width] for context in ("format", "stand-alone") for width in widths]
-        pairs = [(name.casefold(), key) for form in forms for key, name in form.items()]
-        return [(word, key) for name, key in pairs if not re.search(r"\d", name) for word in WORD.findall(name)]
+        pairs = [(name, key) for form in forms for key, name in form.items() if not re.search(r"\d", name)]
+        return [(word, key) for name, key in pairs for word in words_of(name)]
 
-    months = {word: key for word, key in words(locale.months, ("wide", "abbreviated")) if word not in _FILLERS}
-    # Spreadsheets cut names to three letters where the standard has four, and the other way round.
+    named = words(dict(locale.months), ("wide", "abbreviated"))
+    months = {word: key for word, key in named if word not in _FILLERS} | _EXTRA.get(code, {})
     for word, key in list(months.items()):
-        for short in (word[:3], word[:4]):
-            if all(other == key for name, other in months.items() if name.startswith(short)):
-                months[short] = key
-    if code == "de":
-        months["mrz"] = 3
-    return Language(months, frozenset(word for word, _ in words(locale.days, ("wide", "abbreviated", "short"))))
+        # Spreadsheets cut names to three or four letters, and Hebrew joins "in" to the month.
+        for other in (f"ב{word}",) if code == "he" else (word[:3], word[:4]):
+            if all(month == key for name, month in months.items() if name.startswith(other)):
+                months[other] = key
+    weekdays = frozenset(word for word, _ in words(dict(locale.days), ("wide", "abbreviated", "short")))
+    return Language(months, weekdays, _FILLERS.union(months, weekdays))

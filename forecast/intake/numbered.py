@@ -4,72 +4,91 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from forecast.intake.dates import day_numbers, exists
-from forecast.intake.grid import Grid
+from forecast.intake.dates import day_numbers, exists, steps
+from forecast.intake.grid import Grid, Sheet
+from forecast.intake.patterns import flags
 
 _SEARCHED_COLUMNS = 12
+_MOST_COMMENTS = 2000
 # How many units make a day, and which day is number 0: spreadsheets, then Unix time.
 _CLOCKS = ((1, -25_569), (86_400, 0), (86_400_000, 0))
 _PLAUSIBLE = (7_305, 29_220)  # 1990 to 2050
+# The rows, their column, their days, and a note.
 _Found = Iterator[tuple[np.ndarray, int, np.ndarray, str]]
 
 
-def with_dates(grid: Grid) -> tuple[Grid, list[str]]:
-    """The sheet with its numbered days spelled out, and a note for each assumption."""
-    values = grid.numbers.values[0][grid.codes[:, :_SEARCHED_COLUMNS]]
-    found = list(_from_start_date(grid, values)) or list(_from_parts(values)) or list(_from_clock(values))
-    codes, texts = grid.codes.copy(), list(grid.texts)
+def with_dates(sheet: Sheet) -> Sheet | None:
+    """The sheet with its numbered days spelled out, or None if it has none."""
+    grid = sheet.grid
+    found = list(_from_start_date(grid)) or list(_from_parts(grid)) or list(_from_clock(grid))
+    if not found:
+        return None
+    first = min(int(days.min()) for _, _, days, _ in found)
+    last = max(int(days.max()) for _, _, days, _ in found)
+    codes = grid.codes.copy()
     for rows, column, days, _ in found:
-        unique, inverse = np.unique(days.astype(int), return_inverse=True)
-        codes[rows, column] = len(texts) + inverse
-        texts += unique.astype("datetime64[D]").astype(str).tolist()
-    return Grid(codes, texts), sorted({note for *_, note in found if note})
+        codes[rows, column] = len(grid.texts) + days - first
+    dates = pa.array(np.arange(first, last + 1).astype("datetime64[D]")).cast(pa.string())
+    notes = tuple({note for *_, note in found if note})
+    return Sheet(sheet.name, Grid(codes, pa.concat_arrays([grid.texts, dates])), sheet.notes + notes)
 
 
-def _from_start_date(grid: Grid, values: np.ndarray) -> _Found:
+def _column(grid: Grid, column: int) -> np.ndarray:
+    return np.fmin(*grid.numbers.values)[grid.codes[:, column]]
+
+
+def _from_start_date(grid: Grid) -> _Found:
     """Days counted from 0, under comments that give the first and the last date."""
-    stated = []
-    for row in np.flatnonzero(grid.is_word[grid.codes[:, 0]]).tolist():
-        if (text := grid.texts[grid.codes[row, 0]]).startswith("#"):
-            stated += [(row, *map(int, date)) for date in re.findall(r"\b(20\d\d)-?(\d\d)-?(\d\d)\b", text)]
+    comments = np.flatnonzero(flags(pc.starts_with(grid.texts, "#"))[grid.codes[:, 0]])[:_MOST_COMMENTS]
+    stated = [
+        (row, *map(int, date))
+        for row, text in zip(comments.tolist(), grid.cells(grid.codes[comments, 0]), strict=True)
+        for date in re.findall(r"\b(20\d\d)-?(\d\d)-?(\d\d)\b", text[:200])
+    ]
     if len(stated) < 2:
         return
     comment_rows, *parts = np.array(stated).T
-    days = day_numbers(*parts)
-    edges = np.flatnonzero(np.diff(np.isfinite(values[:, 0]), prepend=False, append=False))
-    for start, end in edges.reshape(-1, 2):
-        above, run = np.searchsorted(comment_rows, start), values[start:end, 0]
+    days, values = day_numbers(*parts), _column(grid, 0)
+    edges = np.flatnonzero(np.diff(np.isfinite(values), prepend=False, append=False))
+    for start, end in edges.reshape(-1, 2)[:_MOST_COMMENTS]:
+        above, run = np.searchsorted(comment_rows, start), values[start:end]
         if above >= 2:
             first, last = days[above - 2 : above]
-            # Numbered weeks would stop at a seventh of the range.
-            if run.min() >= 0 and (last - first) / 7 + 1 < run.max() <= last - first:
-                yield np.arange(start, end), 0, first + run, ""
+            # Numbered weeks would stop at a seventh of the range, and ranks would start at 1.
+            counted = run.min() == 0 or (run.min() > 0 and grid.text(grid.codes[start, 0]).startswith("0"))
+            if (counted or run.max() == last - first) and (last - first) / 7 + 1 < run.max() <= last - first:
+                yield np.arange(start, end), 0, first + run.clip(0).astype(int), ""
 
 
-def _from_parts(values: np.ndarray) -> _Found:
+def _from_parts(grid: Grid) -> _Found:
     """A year, a month and a day in three neighbouring columns."""
-    for column in range(values.shape[1] - 2):
-        rows = np.flatnonzero(np.isfinite(values[:, column : column + 3]).all(1))
-        three = values[rows, column : column + 3].clip(0, 9999).astype(int).T
-        for year, month, day in (three, three[::-1], three[[2, 0, 1]]):
+    whole = np.nan_to_num(grid.numbers.values[0], nan=-1).clip(-1, 9999).astype(np.int16)
+    for column in range(min(grid.codes.shape[1], _SEARCHED_COLUMNS) - 2):
+        three = whole[grid.codes[:, column : column + 3]]
+        rows = np.flatnonzero((three >= 0).all(1))
+        for order in ([0, 1, 2], [2, 1, 0], [2, 0, 1]):
+            year, month, day = three[rows].T[order]
             fits = ((year >= 1900) & (year < 2200) & exists(year, month, day)).all()
             if fits and _daily(days := day_numbers(year, month, day)):
                 yield rows, column, days, "The dates were put together from year, month and day columns."
                 return
 
 
-def _from_clock(values: np.ndarray) -> _Found:
-    for column, cells in enumerate(values.T):
+def _from_clock(grid: Grid) -> _Found:
+    for column in range(min(grid.codes.shape[1], _SEARCHED_COLUMNS)):
+        cells = _column(grid, column)
         rows = np.flatnonzero(np.isfinite(cells))
-        for units, zero in _CLOCKS:
+        for units, zero in _CLOCKS if len(rows) else ():
             days = cells[rows] // units + zero
-            if _daily(days) and _PLAUSIBLE[0] <= days.min() and days.max() <= _PLAUSIBLE[1]:
+            if _PLAUSIBLE[0] <= days.min() and days.max() <= _PLAUSIBLE[1] and _daily(days):
                 kind = "a spreadsheet's day numbers" if zero else "Unix time, in UTC"
-                yield rows, column, days, f"The dates are plain numbers, and were read as {kind}."
+                yield rows, column, days.astype(int), f"The dates are plain numbers, and were read as {kind}."
                 return
 
 
 def _daily(days: np.ndarray) -> bool:
-    steps = np.diff(np.unique(days))
-    return len(steps) >= 2 and (steps == 1).mean() > 0.7
+    between = steps(days)
+    return len(between) >= 2 and bool((between == 1).mean() > 0.7)

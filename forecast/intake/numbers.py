@@ -5,20 +5,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-_SCALES = {"k": 1e3, "m": 1e6, "b": 1e9}
+from forecast.intake.patterns import Pattern
+
+_POWERS = {"k": 3, "m": 6, "b": 9, "mil": 3, "tsd.": 3, "mio.": 6, "тыс.": 3, "万": 4, "萬": 4, "만": 4}
+_EXACT_DIGITS = 18
 
 
 def _syntax(decimal: str, thousands: str) -> re.Pattern[str]:
     return re.compile(
-        rf"""(?:'|=")?[-+]?[$€£¥]?
-        (?:(?P<grouped>9{{1,3}}(?:[{thousands} ']999)+|99?(?:,99)+,999)|9+|(?=[{decimal}]9))
-        (?:[{decimal}]9*)?(?:e[-+]?99?)?
-        \ ?(?P<scale>[kmb])?(?:\ views?)?(?P<unit>[%$€£])?"?""",
+        rf"""(?:'|=")?(?P<sign>[-+])?(?P<currency>[$€£¥])?
+        (?P<mantissa>
+            (?:(?P<grouped>9{{1,3}}(?:[{thousands} ']999)+|99?(?:,99)+,999)|9+|(?=[{decimal}]9))
+            (?:[{decimal}](?P<decimals>9*))?
+        )
+        (?:e(?P<exponent>[-+]?99?))?
+        \ ?(?P<scale>{"|".join(map(re.escape, _POWERS))})?(?:\ views?)?(?P<unit>[%$€£])?"?""",
         re.VERBOSE | re.IGNORECASE,
     )
 
 
-_CONVENTIONS = ((".", _syntax(".", ",")), (",", _syntax(",", ".")))
+_CONVENTIONS = (_syntax(".", ","), _syntax(",", "."))
 
 
 class Numbers(NamedTuple):
@@ -30,31 +36,41 @@ class Numbers(NamedTuple):
     shortened: np.ndarray
 
 
-def numbers(texts: list[str], patterns: dict[str, list[int]]) -> Numbers:
-    values = np.full((2, len(texts)), np.nan)
-    has_unit, shortened = np.zeros((2, len(texts)), bool)
-    for pattern, codes in patterns.items():
-        if not pattern.strip("9"):
-            values[:, codes] = [float(texts[code]) for code in codes]
+def numbers(patterns: list[Pattern], code_count: int) -> Numbers:
+    values = np.full((2, code_count), np.nan)
+    has_unit, shortened = np.zeros((2, code_count), bool)
+    for pattern in patterns:
+        if not pattern.text.strip("9") and len(pattern.text) <= _EXACT_DIGITS:
+            values[:, pattern.codes] = pattern.number(0, len(pattern.text))
             continue
-        for row, (mark, syntax) in zip(values, _CONVENTIONS, strict=True):
-            if not (match := syntax.fullmatch(pattern)):
-                continue
-            grouped_end = max(match.end("grouped"), 0)
-            joined = "\n".join(texts[code][:grouped_end].replace(mark, "") + texts[code][grouped_end:] for code in codes)
-            plain = re.sub(rf"[^-\d\n{mark}eE]|[eE](?![-+\d])", "", joined).replace(mark, ".").split("\n")
-            row[codes] = np.array(plain, float) * _SCALES.get((match["scale"] or "").lower(), 1)
-            if match["grouped"]:
-                row[[code for code, text in zip(codes, plain, strict=True) if text.lstrip("-")[0] == "0"]] = np.nan
-            has_unit[codes], shortened[codes] = bool(match["unit"]), bool(match["scale"])
+        for row, syntax in zip(values, _CONVENTIONS, strict=True):
+            if match := syntax.fullmatch(pattern.text):
+                row[pattern.codes] = _values(pattern, match)
+                has_unit[pattern.codes] = bool(match["unit"] or match["currency"])
+                shortened[pattern.codes] = bool(match["scale"])
     return Numbers(values, np.isfinite(values).any(0), has_unit, shortened)
 
 
-def column(numbers: Numbers, codes: np.ndarray) -> tuple[np.ndarray, bool]:
-    """A column's values under one convention, and whether the other would have fitted as well."""
-    point, comma = numbers.values[:, codes]
-    fits = np.isfinite(point).sum() - np.isfinite(comma).sum()
-    if fits or np.array_equal(point, comma, equal_nan=True):
-        return (comma if fits < 0 else point), False
-    # 1,234 or 1.234: counts are whole. Where both are whole, 12.000 is 12 with needless decimals.
-    return min(point, comma, key=lambda values: ((values % 1 > 0).sum(), np.nansum(values))), True
+def columns(numbers: Numbers, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's values under one convention, and whether the other would have fitted as well."""
+    point, comma = numbers.values[0][codes], numbers.values[1][codes]
+    lead = np.isnan(comma).sum(0) - np.isnan(point).sum(0)
+    doubtful = (lead == 0) & (np.abs(point - comma) > 0).any(0)
+    if doubtful.any():
+        # 1,234 or 1.234: counts are whole. Where both are whole, 12.000 is 12 with needless decimals.
+        wholer = (comma > np.floor(comma)).sum(0) - (point > np.floor(point)).sum(0)
+        lead = np.where(doubtful, np.where(wholer, wholer, np.nansum(comma - point, 0)), lead)
+    return np.where(lead < 0, comma, point), doubtful
+
+
+def _values(pattern: Pattern, match: re.Match[str]) -> np.ndarray:
+    places = [place for place in range(*match.span("mantissa")) if pattern.text[place] == "9"]
+    kept = places[:_EXACT_DIGITS]
+    mantissa = pattern.number(0, kept[-1] + 1) * (-1 if match["sign"] == "-" else 1)
+    scale = _POWERS.get((match["scale"] or "").casefold(), 0)
+    power = np.array(scale + len(places) - len(kept) - len(match["decimals"] or ""))
+    if match["exponent"]:
+        power = power + pattern.number(*match.span("exponent")) * (-1 if "-" in match["exponent"] else 1)
+    # Dividing by a power of ten is exact where multiplying by its inverse is not.
+    values = mantissa * 10.0 ** np.maximum(power, 0) / 10.0 ** np.maximum(-power, 0)
+    return np.where(pattern.digits[0] == 0, np.nan, values) if match["grouped"] else values

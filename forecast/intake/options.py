@@ -1,14 +1,14 @@
-"""What the user can correct in a reading. The API, the command and the Data page all take these."""
+"""What the user can correct in a reading, and how messages name things."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from forecast.errors import InputError
-
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 COUNTS = ("daily", "running")
+_LONGEST_QUOTE = 60
 
 
 def _option(label: str, help: str, kind: type = str) -> Any:
@@ -17,6 +17,8 @@ def _option(label: str, help: str, kind: type = str) -> Any:
 
 @dataclass(frozen=True)
 class Corrections:
+    """The API, the command and the Data page all take these."""
+
     table: str | None = _option("Table", "Which table to read, where the file holds several.")
     date_column: str | None = _option("Date column", "The column that says which day a row is about.")
     metric: str | None = _option("Metric or series", "The column that holds the numbers to forecast.")
@@ -24,40 +26,13 @@ class Corrections:
     date_order: str | None = _option("Date order", "dmy reads 01/02 as 1 February, and mdy as 2 January.")
     counts: str | None = _option("Counts", "Whether the numbers are daily, or a running total.")
     year: int | None = _option("Year", "The year of the last day, for dates written without one.", int)
-    start: date | str | None = _option("First day", "Leave out the days before this one (YYYY-MM-DD).")
-    end: date | str | None = _option("Last day", "Leave out the days after this one (YYYY-MM-DD).")
-
-
-@dataclass
-class Log:
-    """What one reading assumed: its notes, and for each correction the values on offer and in use."""
-
-    wanted: Corrections
-    notes: list[str] = field(default_factory=list)
-    choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    chosen: dict[str, str] = field(default_factory=dict)
-
-    def choose(self, option: str, choices: Sequence[str], default: str | None) -> Any:
-        """The user's value for `option` if there is one, or else `default`."""
-        value = getattr(self.wanted, option)
-        if value is not None and value not in choices:
-            raise InputError(
-                f"This file has no {option.replace('_', ' ')} {quoted(value)}. It offers: {listed(choices)}.",
-                option,
-                choices,
-            )
-        self.choices[option] = tuple(choices)
-        if (value := default if value is None else value) is not None:
-            self.chosen[option] = value
-        return value
-
-    def copy(self) -> "Log":
-        return Log(self.wanted, list(self.notes), dict(self.choices), dict(self.chosen))
+    start: date | str | None = _option("First day", "Leave out the days before this one (YYYY-MM-DD).")  # noqa: RUF009
+    end: date | str | None = _option("Last day", "Leave out the days after this one (YYYY-MM-DD).")  # noqa: RUF009
 
 
 def quoted(text: object) -> str:
     shown = str(text)
-    return f"“{shown[:59]}…”" if len(shown) > 60 else f"“{shown}”"
+    return f"“{shown[: _LONGEST_QUOTE - 1]}…”" if len(shown) > _LONGEST_QUOTE else f"“{shown}”"
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:
@@ -69,11 +44,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def distinct(names: Sequence[str]) -> list[str]:
+def distinct(names: Iterable[str]) -> list[str]:
     """The names, with a number after each repeat."""
-    seen: dict[str, int] = {}
-    result = []
+    uses: Counter[str] = Counter()
+    taken: dict[str, None] = {}
     for name in names:
-        seen[name] = seen.get(name, 0) + 1
-        result.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    return result
+        free = name
+        while free in taken:
+            uses[name] += 1
+            free = f"{name} ({uses[name] + 1})"
+        taken[free] = None
+    return list(taken)

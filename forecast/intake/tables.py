@@ -1,121 +1,128 @@
 """Find the tables in a sheet: runs of rows with a date in the same column, under one header."""
 
-from dataclasses import dataclass, field
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from forecast.intake.grid import NINES, Grid
-from forecast.intake.numbered import with_dates
+from forecast.intake.grid import Grid, Sheet
+from forecast.intake.headers import header_rows, title
+from forecast.intake.limits import Limits
 from forecast.intake.options import distinct
 
-_DATE_COLUMNS = 6
+_DATE_COLUMNS = 4
+_MOST_TABLES = 40
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Table:
     """`rows` have a date in `date_column`. `others` are the rest, such as totals, footers and slips."""
 
-    grid: Grid
-    sheet: str
+    sheet: Sheet
     title: str
     header: list[str]
     columns: list[int]
     date_column: int
     rows: np.ndarray
     others: np.ndarray
-    notes: list[str] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
-        self.names = distinct([name or f"Column {index + 1}" for index, name in enumerate(self.header)])
+    @property
+    def grid(self) -> Grid:
+        return self.sheet.grid
+
+    @cached_property
+    def names(self) -> list[str]:
+        return distinct(name or f"Column {index + 1}" for index, name in enumerate(self.header))
+
+    @cached_property
+    def last_named(self) -> int:
+        """The last column with a heading, or the last of all if there is no header."""
+        return max((index for index, name in enumerate(self.header) if name), default=len(self.header) - 1)
 
     def codes(self, column: int) -> np.ndarray:
         return self.grid.codes[self.rows, column]
 
 
-def tables(sheet: str, grid: Grid) -> list[Table]:
+def tables(sheet: Sheet, limits: Limits) -> Iterator[Table]:
     """One candidate for each table and each of its columns of dates."""
-    found = _dated(sheet, grid, [])
-    if not any(len(table.rows) > 2 for table in found):
-        found += _dated(sheet, *with_dates(grid))
-    return found
-
-
-def _dated(sheet: str, grid: Grid, notes: list[str]) -> list[Table]:
-    dated = grid.dates.valid[grid.codes]
+    dated = _dated(sheet.grid)
     if not dated.any():
-        return []
+        return
     across = dated.sum(1)
     top = int(across.argmax())
-    if across[top] > max(2, len(np.unique(grid.codes[:, dated.sum(0).argmax()])) * _all_dates(dated)):
-        grid = _turned(grid, top, dated[top])
-        dated = grid.dates.valid[grid.codes]
+    if across[top] > max(2, 2 * across[top + 1 : top + 3].min(initial=across[top])):
+        limits.check("series", len(across) - top)
+        sheet = sheet._replace(grid=_turned(sheet.grid, top, dated[top]))
+        dated = _dated(sheet.grid)
     counts = dated.sum(0)
-    columns = sorted(np.argsort(-counts, kind="stable")[:_DATE_COLUMNS].tolist())
-    return [table for c in columns if counts[c] for table in _under_headers(sheet, grid, dated, c, notes)]
+    for column in sorted(np.argsort(-counts, kind="stable")[:_DATE_COLUMNS].tolist()):
+        if counts[column]:
+            yield from _under_headers(sheet, dated, column, limits)
 
 
-def _all_dates(dated: np.ndarray) -> bool:
-    """Whether some column is mostly dates. Eight-digit counts pass for one now and then."""
-    return bool(dated.sum(0).max() > max(1, len(dated) / 4))
+def _dated(grid: Grid) -> np.ndarray:
+    """Which cells are dates."""
+    is_date = grid.dates.valid
+    dated = is_date[grid.codes]
+    if (either := is_date & grid.numbers.valid).any():
+        # 20240131 is a date among dates, and a count among counts of its size.
+        doubtful, large = either[grid.codes], (~is_date & (grid.numbers.values[0] > 1e7))[grid.codes]
+        down, along = (doubtful.sum(axis, keepdims=True) for axis in (0, 1))
+        among_dates = (down > np.maximum(2, large.sum(0))) | (along > np.maximum(2, large.sum(1)[:, None]))
+        dated &= ~doubtful | among_dates
+    if grid.dates.whole_month.any():
+        # Among days, "Jan 2024" is a title or a subtotal.
+        months = grid.dates.whole_month[grid.codes]
+        dated &= ~months | (2 * months.sum(0) > dated.sum(0)) & (2 * months.sum() > dated.sum(1).max())
+    return dated
 
 
 def _turned(grid: Grid, top: int, dated: np.ndarray) -> Grid:
     """A sheet whose dates run along row `top`, with a column for each of its rows."""
-    labels = np.flatnonzero(~dated)[:1]
-    return Grid(grid.codes[top:, np.r_[labels, np.flatnonzero(dated)]].T, grid.texts)
+    labels = np.flatnonzero(~dated & grid.codes[top + 1 :].any(0))
+    # Where several columns describe a row, the most varied of those with words names it.
+    variety = [len(np.unique(c[grid.is_word[c]])) for c in grid.codes[top + 1 :, labels[:8]].T]
+    kept = np.r_[labels[[np.argmax(variety)]] if variety else labels, np.flatnonzero(dated)]
+    return grid.rearranged(grid.codes[top:, kept].T)
 
 
-def _under_headers(sheet: str, grid: Grid, dated: np.ndarray, column: int, notes: list[str]) -> list[Table]:
-    filled = (grid.codes > 0).sum(1)
-    numeric = grid.numbers.valid[grid.codes]
+def _under_headers(sheet: Sheet, dated: np.ndarray, column: int, limits: Limits) -> Iterator[Table]:
+    grid = sheet.grid
+    filled = np.count_nonzero(grid.codes, axis=1)
     is_data = dated[:, column] & (filled > 1)
     if not is_data.any():
-        return []
-    rows = np.flatnonzero(is_data)
-    numeric_columns = 2 * numeric[rows].sum(0) > len(rows)
-    spare = np.flatnonzero(~is_data & (filled > 0))
-    words = grid.is_word[grid.codes[spare]]
-    # A header has words over the numbers, where a total row has numbers.
-    named = words[:, numeric_columns].sum(1) > numeric[spare][:, numeric_columns].sum(1)
-    headers = spare[named & ((filled[spare] > 1) | (grid.codes[spare, column] == 0))]
-    # Of several such rows in a run, the one next to the data is the header.
-    following = np.searchsorted(rows, headers)
-    headers = headers[(np.diff(following, append=len(rows)) > 0)]
+        return
+    limits.check("series", int(np.count_nonzero(np.diff(is_data))) // 2)
+    headers = header_rows(grid, column, is_data, filled)
+    titles = {row: title(grid, row, filled) for row in headers}
+    # Blocks with the same header are one table in pieces, unless a title such as Reach sets one apart.
+    spans: defaultdict[tuple[str, bytes], list[tuple[int, int]]] = defaultdict(list)
+    for row, end in zip([-1, *headers], [*headers, len(filled)], strict=True):
+        if is_data[row + 1 : end].any():
+            key = (_kind(titles[row]), grid.codes[row].tobytes()) if row >= 0 else ("", b"")
+            spans[key].append((row, end))
 
-    starts, keys = [0], [("", ("",) * grid.codes.shape[1])]
-    for row in headers.tolist():
-        header = tuple(grid.row(row))
-        # In the middle of a table, a remark is no header: one repeats the date's heading or follows a break.
-        if row < rows[0] or header[column] == keys[-1][1][column] or filled[row - 1] < 2:
-            starts.append(row)
-            keys.append((_title(grid, row, filled), header))
-    parts: dict[tuple[str, tuple[str, ...]], tuple[str, list[np.ndarray]]] = {}
-    for (title, header), start, end in zip(keys, starts, [*starts[1:], len(filled)], strict=True):
-        body = np.arange(start + any(header), end)
-        if is_data[body].any():
-            # Only a block's own title, such as Views or Reach, keeps it apart from one with the same header.
-            kind = title if title and "9" not in title.translate(NINES) else ""
-            parts.setdefault((kind, header), (title, []))[1].append(body)
-
-    found = []
-    for (_, header), (title, bodies) in parts.items():
-        body = np.concatenate(bodies)
-        data, others = body[is_data[body]], body[~is_data[body] & (filled[body] > 0)]
-        columns = _beside(grid.codes[data].any(0), 2 * dated[data].sum(0) > len(data), column)
-        found.append(Table(grid, sheet, title, list(header), columns, column, data, others, notes))
-    return found
+    largest = sorted(spans.values(), key=lambda pieces: sum(row - end for row, end in pieces))
+    for pieces in sorted(largest[:_MOST_TABLES]):
+        body = np.concatenate([np.arange(row + 1, end) for row, end in pieces])
+        rows, others = body[is_data[body]], body[~is_data[body] & (filled[body] > 0)]
+        top = pieces[0][0]
+        header = grid.row(top) if top >= 0 else [""] * grid.codes.shape[1]
+        columns = _beside(grid.codes[rows].any(0), 2 * dated[rows].sum(0) > len(rows), column)
+        yield Table(sheet, titles.get(top, ""), header, columns, column, rows, others)
 
 
-def _title(grid: Grid, header: int, filled: np.ndarray) -> str:
-    """The lone cell just above a header, unless it is a comment or the footer of the table before."""
-    if header == 0 or filled[header - 1] != 1 or (header > 1 and filled[header - 2] > 1):
-        return ""
-    text = "".join(grid.row(header - 1))
-    return "" if text.startswith(("#", "sep=")) else text
+def _kind(title: str) -> str:
+    """A title with a date or a page number says where a piece belongs, not what is counted."""
+    return "" if re.search(r"\b(19|20)\d\d|\d[-/.]\d|page \d", title, re.I) else title
 
 
 def _beside(used: np.ndarray, has_dates: np.ndarray, column: int) -> list[int]:
     """The columns of this table. Past an empty column, another column of dates starts another table."""
     block = np.cumsum(~used)
-    foreign = np.isin(block, block[has_dates & used]) & (block != block[column])
+    is_dated = np.bincount(block, has_dates & used) > 0
+    foreign = is_dated[block] & (block != block[column])
     return [index for index in np.flatnonzero(used & ~foreign).tolist() if index != column]

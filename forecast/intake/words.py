@@ -2,27 +2,43 @@
 
 import re
 
+# How little a header sounds like views.
+VIEWS, SOME_VIEWS, UNNAMED, LIKE_VIEWS, UNKNOWN, OTHER_COUNT, NO_COUNT = range(7)
+
 _VIEWS = (
-    r"(page ?|video )?views?|vistas|visualizaciones|visualiza[çc][õo]es|visualizzazioni|aufrufe|vues|weergaven|"
-    r"wyświetlenia|zhlédnutí|visningar|visninger|katselukerrat|megtekintések|vizionări|görüntüleme|penayangan|"
-    r"số lượt xem|просмотры|перегляди|προβολές|المشاهدات|צפיות|व्यू|การดู|조회수|觀看次數|观看次数|視聴回数|播放量"
+    r"(page ?|video ?)?views?|vistas|visualizaciones|visualitzacions|visualiza[çc][õo]es|visualizzazioni|"
+    r"(seiten|video)?aufrufe|vues|weergaven|wyświetlenia|zhlédnutí|zhliadnutia|pregledi|ogledi|visningar|"
+    r"visninger|avspillinger|katselukerrat|megtekintések|vizionări|görüntüleme( sayısı)?|penayangan|"
+    r"tontonan|(số )?lượt xem|просмотры|перегляди|показвания|προβολές|(عدد )?المشاهدات|צפיות|व्यू|"
+    r"(จำนวน)?การดู|ยอดดู|조회수|觀看次數|收看次數|观看次数|視聴回数|再生回?数|播放量|瀏覽量|浏览量"
 )
-_RANKS = [
-    (r"average|avg|\bper\b|\brate\b|%|\bctr\b|duration|duraci|dauer|durée|\btime\b|position|promedio|m[eé]dia\b", 7),
-    (rf"^(daily |total )?({_VIEWS})$", 0),
-    (r"profil|perfil", 6),
-    (rf"(?<![a-z])({_VIEWS})(?![a-z])|viewcount", 1),
-    (r"^(y|values?|count|primary|total|n)$", 2),
-    (r"streams|plays|reproduc|clicks|klicks|\bclics|cliques|downloads|visits|sessions", 3),
-    (r"impres|subscri|suscrip|abonn|inscrit|follow|likes|comment|share|revenue|watch|\bid\b|year|month|week", 6),
-]
-VIEWS, UNNAMED, UNKNOWN = 1, 2, 4
-PUBLISHED = re.compile(r"publi|posted|post (time|date)|upload|veröffentl|публик|게시|公開|發布|发布", re.I)
-TOTAL = re.compile(r"(grand )?tota\w*|all|sum|summe|gesamt\w*|итог.*|всего|합계|總計|总计|合計", re.I)
-RUNNING = re.compile(r"cumul|acumul|kumul|running|lifetime|total|累計|累计|누적", re.I)
+_RANKS = {
+    rf"^(daily |total )?({_VIEWS})( (per|a) day| total| count)?$": VIEWS,
+    r"average|avg|\bper\b(?! day)|\brate\b|%|\bctr\b|durati|duraci|dauer|durée|position": NO_COUNT,
+    r"promedio|média\b|moyen|durchschnitt|средн|平均|평균|(?<!all )\btime\b|hours|minutes": NO_COUNT,
+    r"profil|perfil": OTHER_COUNT,
+    rf"(?<![a-z])({_VIEWS})(?![a-z])|viewcount": SOME_VIEWS,
+    r"^(y|values?|count|primary|total|n)$": UNNAMED,
+    r"streams|plays|reproduc|clicks|klicks|\bclics?\b|cliques|downloads|visits|sessions": LIKE_VIEWS,
+    r"impres|subscri|suscrip|abonn|inscrit|follow|likes|comment|share|revenue|watch": OTHER_COUNT,
+    r"\bid\b|year|month|week|index|unnamed": NO_COUNT,
+}
+_PATTERNS = [(re.compile(pattern), place) for pattern, place in _RANKS.items()]
+
+PUBLISHED = re.compile(
+    r"publi|pubbli|posted|post ?(time|date)|upload|release|veröffentl|yayınla|публик|게시|公開|發布|发布",
+    re.I,
+)
+ITEM = re.compile(r"t[ií]t(le|ulo|el|re|olo)|video|vídeo|content|post|caption|link|url|episode|song", re.I)
+TOTAL = re.compile(
+    r"(grand |sub)?tota\w*|all|sum|summe|somme|suma|gesamt\w*|razem|toplam|итог.*|всего|합계|總計|总计|合計",
+    re.I,
+)
+RUNNING = re.compile(r"cumul|acumul|kumul|running|lifetime|all.time|to date|total|累[計计積]|누적", re.I)
 
 
 def rank(header: str) -> int:
-    """How little a header sounds like views: 0 for views themselves, and 7 for a rate or a duration."""
-    text = re.sub(r"[_\s]+", " ", header).casefold()
-    return next((place for pattern, place in _RANKS if re.search(pattern, text)), UNKNOWN) if text else UNNAMED
+    text = re.sub(r"[-_\s]+|(?<=[a-z])(?=[A-Z][a-z])", " ", header).casefold()
+    if not text:
+        return UNNAMED
+    return next((place for pattern, place in _PATTERNS if pattern.search(text)), UNKNOWN)

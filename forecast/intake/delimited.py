@@ -1,0 +1,91 @@
+"""From the bytes of a text file to its cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import numpy as np
+import pyarrow.compute as pc
+from charset_normalizer import from_bytes
+
+from forecast.errors import InputError
+from forecast.intake.grid import Grid, Sheet
+from forecast.intake.limits import Limits
+
+_ENCODINGS = re.findall(
+    r"\w+", "utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 cp1250 cp1251 cp1254 cp932 cp949 gb18030 cp950"
+)
+_SEPARATORS = ",;\t| "
+_SAMPLED_LINES = 100
+_END = "\x03"
+
+
+def text_sheet(name: str, data: bytes, limits: Limits) -> Sheet:
+    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if decoded is None or b"\0" in (text := decoded.output()) or text.startswith(b"%PDF"):
+        raise InputError("This is not a table of text. Upload a CSV, an xlsx workbook or Studio's zip.")
+    del decoded  # It holds the text as a str, at up to four times the size.
+    if not text or text.isspace():
+        raise InputError("The file is empty. Export it again.")
+    grid, separator = _split(text, limits)
+    notes = () if text.endswith((b"\r", b"\n")) else _check_ending(grid, text, separator)
+    return Sheet(name, unfolded(grid, limits), notes)
+
+
+def unfolded(grid: Grid, limits: Limits) -> Grid:
+    """A spreadsheet that expected another separator keeps each whole line in its first column."""
+    if grid.codes[:, 1:].any() or not grid.codes.any():
+        return grid
+    lines = io.BytesIO()
+    for start in range(0, len(grid.codes), 10_000):
+        lines.write("\n".join([*grid.cells(grid.codes[start : start + 10_000, 0]), ""]).encode())
+    return _split(lines.getvalue(), limits)[0]
+
+
+def _lines(text: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")
+
+
+def _split(text: bytes, limits: Limits) -> tuple[Grid, str]:
+    try:
+        separator = _separator([line[:300].rstrip() for line in islice(_lines(text), _SAMPLED_LINES)])
+        limits.check("cells", max(text.count(separator.encode()), text.count(b"\n")))
+        # An open quotation mark swallows the rest of the file, and the added last line with it.
+        rows = csv.reader(chain(_lines(text), [_END]), delimiter=separator, skipinitialspace=True)
+        grid = Grid.of(rows, limits)
+    except csv.Error as error:
+        raise InputError("A quotation mark is never closed, or this is no table. Export it again.") from error
+    if grid.text(grid.codes[-1, 0]) != _END:
+        raise InputError("A quotation mark is never closed, so the file is cut off. Download it again.")
+    return Grid(grid.codes[:-1], grid.texts), separator
+
+
+def _separator(lines: list[str]) -> str:
+    """The separator under which most of the text reads as dates and numbers."""
+    found = [mark for mark in _SEPARATORS if sum(mark in line for line in lines) >= max(1, len(lines) / 5)]
+
+    def readable(separator: str) -> int:
+        rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
+        grid = Grid.of([row for row in rows if len(row) > 1], Limits())
+        lengths = pc.utf8_length(grid.texts).to_numpy()
+        # "Jan 1, 2024" falls apart into numbers too, so a date counts for more.
+        return int((lengths * np.maximum(3 * grid.dates.valid, grid.numbers.valid))[grid.codes].sum())
+
+    return max(found, key=readable) if len(found) > 1 else (found or ",")[0]
+
+
+def _check_ending(grid: Grid, text: bytes, separator: str) -> tuple[str, ...]:
+    """A download that broke off ends without a line break, in the middle of a row or of a number."""
+    if len(grid.codes) < 3:
+        return ()
+    before, last = (re.sub(r"\d+", "9", grid.text(code)) for code in grid.codes[-2:, 0])
+    column = np.flatnonzero(grid.codes[-2]).max(initial=0)
+    last_line = text[max(text.rfind(b"\n"), text.rfind(b"\r")) :]
+    if last and before.startswith(last) and last_line.count(separator.encode()) < column:
+        raise InputError("The file stops in the middle of a row, so it was cut off. Download it again.")
+    recent = grid.numbers.values[0][grid.codes[-15:, column]]
+    if 5 * recent[-1] < recent[:-1].min():
+        return ("The last number is far below those before it. The file may have been cut off there.",)
+    return ()

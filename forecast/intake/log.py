@@ -1,0 +1,35 @@
+"""What one reading assumed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from forecast.errors import InputError
+from forecast.intake.options import Corrections, listed, quoted
+
+
+@dataclass
+class Log:
+    """The notes, and for each correction the values on offer and the one in use."""
+
+    wanted: Corrections
+    notes: list[str] = field(default_factory=list)
+    choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    chosen: dict[str, str] = field(default_factory=dict)
+
+    def choose(self, option: str, choices: Sequence[str], default: str | None) -> Any:
+        """The user's value for `option` if there is one, or else `default`."""
+        value = getattr(self.wanted, option)
+        if value is not None and value not in choices:
+            raise InputError(
+                f"This file has no {option.replace('_', ' ')} {quoted(value)}. It offers: {listed(choices)}.",
+                option,
+                choices,
+            )
+        self.choices[option] = tuple(choices)
+        if (value := default if value is None else value) is not None:
+            self.chosen[option] = value
+        return value
+
+    def copy(self) -> "Log":
+        return Log(self.wanted, list(self.notes), dict(self.choices), dict(self.chosen))
