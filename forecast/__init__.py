@@ -9,17 +9,40 @@ from typing import TYPE_CHECKING, Any
 from forecast.errors import InputError, SettingsError, ViewcastError
 
 if TYPE_CHECKING:
-    from forecast.intake import Reading, read
+    from forecast.intake import Limits, Reading, read, read_each
+    from forecast.learning.config import Config
+    from forecast.learning.model import Model
+    from forecast.learning.run import Run
+    from forecast.learning.saving import load, save
+    from forecast.learning.sweeps import sweep
+    from forecast.learning.trainer import train
+    from forecast.outlook.backtesting import backtest
+    from forecast.outlook.bands import Outlook
+    from forecast.outlook.prediction import predict
+    from forecast.outlook.unusual import unusual
 
 _HOMES = {
-    "Reading": "intake",
-    "read": "intake",
+    "intake": ("Limits", "Reading", "read", "read_each"),
+    "learning.config": ("Config",),
+    "learning.model": ("Model",),
+    "learning.run": ("Run",),
+    "learning.saving": ("load", "save"),
+    "learning.sweeps": ("sweep",),
+    "learning.trainer": ("train",),
+    "outlook.backtesting": ("backtest",),
+    "outlook.bands": ("Outlook",),
+    "outlook.prediction": ("predict",),
+    "outlook.unusual": ("unusual",),
 }
 
-__all__ = ["InputError", "Reading", "SettingsError", "ViewcastError", "read"]
+__all__ = [
+    "Config", "InputError", "Limits", "Model", "Outlook", "Reading", "Run", "SettingsError", "ViewcastError",
+    "backtest", "load", "predict", "read", "read_each", "save", "sweep", "train", "unusual",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'forecast' has no attribute {name!r}")
-    return getattr(import_module(f"forecast.{_HOMES[name]}"), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"forecast.{home}"), name)
+    raise AttributeError(f"module 'forecast' has no attribute {name!r}")

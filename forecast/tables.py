@@ -8,8 +8,10 @@ def inert(text: object) -> object:
     return f"'{text}" if isinstance(text, str) and text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def to_csv(table: pd.DataFrame, index: bool = True) -> str:
+def to_csv(table: pd.DataFrame, index: bool = True, header: bool = True) -> str:
     safe = table.reset_index() if index else table.copy()
     for column in safe.select_dtypes(["object", "str", "category"]):
         safe[column] = safe[column].map(inert)
-    return safe.rename(columns=inert).to_csv(index=False, lineterminator="\n", float_format="%.15g")
+    return safe.rename(columns=inert).to_csv(
+        index=False, header=header, lineterminator="\n", float_format="%.15g"
+    )

@@ -1,3 +1,59 @@
-from forecast.dashboard.page import begin
+"""Next month's views, the goal date, unusual days, and how right the forecast has been."""
 
-begin()
+from datetime import date
+
+import streamlit as st
+
+from forecast.charts import outlook as charts
+from forecast.dashboard import outlook as panels
+from forecast.dashboard.page import begin, draw
+from forecast.dashboard.text import literal
+from forecast.outlook import summary
+from forecast.outlook.prediction import FEWEST_DAYS
+from forecast.tables import to_csv
+
+channel = begin()
+views = channel.views
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.header(f"{literal(channel.label)} after {summary.day(views.index[-1])}", anchor=False, width="stretch")
+    forecaster = panels.Forecaster(channel, panels.chosen_model())
+outlook, unusual = forecaster.outlook(), forecaster.unusual()
+if channel.is_sample:
+    st.caption("This is a made-up channel. Upload your own export above to see your forecast.")
+elif stale := summary.staleness(views, date.today()):
+    st.info(stale, icon=":material/history:")
+panels.totals(channel, outlook)
+
+with st.container(border=True):
+    with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
+        days = st.segmented_control(
+            "Days ahead",
+            [days for days in (30, 90, 365) if days <= len(outlook.daily)],
+            default=30,
+            required=True,
+            help="How far to show. A longer history lets Viewcast look further ahead.",
+        )
+        st.download_button(
+            "Download the forecast",
+            lambda: to_csv(outlook.table()),
+            "forecast.csv",
+            "text/csv",
+            icon=":material/download:",
+            on_click="ignore",
+            help="A CSV with each day's forecast and range, and those of the total up to that day.",
+        )
+    shown = views.iloc[-max(3 * days, 120) :], outlook.daily.iloc[:days]
+    draw(forecaster.remember("ahead", lambda: charts.ahead(*shown, unusual, channel.label), days))
+    st.caption(
+        "Four days in five should fall in the shaded range. The line is a typical day, so it does not add up to "
+        "the totals: they also allow for the odd very good or very bad day, whose date nobody can know."
+    )
+
+left, right = st.columns(2, border=True)
+with left:
+    panels.goal(channel, outlook)
+with right:
+    panels.unusual_days(unusual, judged=views.count() > FEWEST_DAYS)
+with st.container(border=True):
+    panels.trust(forecaster)

@@ -16,6 +16,7 @@ _POLL_SECONDS = 0.05
 def _setting(name: str, shared: int, private: int) -> int:
     """The owner's value, or a default that is generous when only this computer can connect."""
     local = st.get_option("server.address") in ("localhost", "127.0.0.1", "::1")
+    local = local and not os.environ.get("VIEWCAST_SHARED")
     return int(os.environ.get(f"VIEWCAST_{name}", private if local else shared))
 
 

@@ -35,6 +35,10 @@ def examples(random: np.random.Generator, channels: int) -> Examples:
     )
     # An export covers the channel's whole life, or only its latest days.
     end = np.where(random.random(size) < 0.25, length, random.integers(length, LIFETIME - HORIZON + 1))
+    # Errors in views are largest on a channel's busiest days, so some cuts move to a busy day nearby.
+    nearby = np.minimum(end[:, None] + random.integers(0, 90, (size, 6)), LIFETIME - HORIZON)
+    busiest = nearby[np.arange(size), views[owner[:, None], nearby - 1].argmax(1)]
+    end = np.where((random.random(size) < 0.25) & (end > length), busiest, end)
     padded = np.pad(listed, ((0, 0), (HISTORY, 0)), constant_values=np.nan)
     histories = np.lib.stride_tricks.sliding_window_view(padded, HISTORY, 1)[owner, end]
     histories[np.arange(HISTORY, 0, -1) > length[:, None]] = np.nan

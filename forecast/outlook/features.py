@@ -75,7 +75,10 @@ def describe(views: np.ndarray, last_days: np.ndarray, ahead: np.ndarray) -> Fea
     known = np.isfinite(logs)
     history = HISTORY - known.argmax(1)[:, None]
 
+    latest, fit = _autoregression(plain)
     summary = [
+        _shown(latest),
+        fit,
         _shown(scaled[:, -56:], masked=True),
         _shown(plain[:, -28:]),
         _shown(levels[:, -56:], masked=True),
@@ -98,6 +101,7 @@ def describe(views: np.ndarray, last_days: np.ndarray, ahead: np.ndarray) -> Fea
     week, slot = ahead // 7 + 12, ahead % 7
     days = [
         _horizon(ahead),
+        _shown(latest)[:, None] * np.exp(-ahead[..., None] / _FADES),
         _calendar(last_days[:, None] + 1 + ahead),
         _shown(weeks[:, -4:].transpose(0, 2, 1))[rows, slot],
         _shown(profiles.transpose(0, 2, 1))[rows, slot],
@@ -111,6 +115,54 @@ def describe(views: np.ndarray, last_days: np.ndarray, ahead: np.ndarray) -> Fea
         then = plain[rows[..., None], at.clip(max=HISTORY - 1)] - offsets[:, None]
         days.append(_shown(np.stack([then[..., 0], _median(then)], -1)))
     return Features(_join(summary), _join(days), centre, spread)
+
+
+def _autoregression(plain: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Fit tomorrow to the days before it, on this channel's own past, by robust ridge regression.
+
+    Gives guesses at tomorrow (the fit's, yesterday, and two averages), and the fit's weights and errors.
+    A ReLU network is slow to learn such products of a channel's habits and its latest days.
+    """
+    days = plain[:, -(_FITTED + 28) :]
+    latest_known = np.maximum.accumulate(np.where(np.isnan(days), 0, np.arange(days.shape[1])), 1)
+    filled = np.take_along_axis(days, latest_known, 1)
+    filled = np.where(
+        np.isnan(filled), np.take_along_axis(days, np.isfinite(days).argmax(1)[:, None], 1), filled
+    )
+    sums = np.pad(filled.cumsum(1), ((0, 0), (1, 0)))
+    last = filled[:, 27:]
+    means = [(sums[:, 28:] - sums[:, 28 - n : -n]) / n for n in (3, 7, 28)]
+    lags = [filled[:, 28 - lag : 1 - lag] for lag in (2, 7, 8)]
+    x = np.stack([*means, *lags], 1) - last[:, None]
+    y = np.nan_to_num(days[:, 28:] - last[:, :-1])
+    weight = np.isfinite(days[:, 28:] + days[:, 27:-1]) * _RECENCY
+    past = x[..., :-1]
+    # Days after a spike have large inputs, and would decide the fit alone.
+    size = np.abs(past).mean(1)
+    usual = (size * weight).sum(1, keepdims=True) / (weight.sum(1, keepdims=True) + 1e-6) + 0.01
+    weight = weight / np.maximum(size / usual, 1)
+    error = y - _PRIOR @ past
+    for _ in range(2):
+        weighted = past * (weight / np.maximum(np.abs(error), usual / 2) / usual)[:, None]
+        gram = weighted @ past.mT + _RIDGE * np.eye(len(_PRIOR), dtype=np.float32)
+        slopes = np.linalg.solve(gram, weighted @ y[..., None] + _RIDGE * _PRIOR[:, None]).mT
+        error = y - (slopes @ past)[:, 0]
+    guess = last[:, -1] + (slopes @ x[..., -1:])[:, 0, 0]
+    misses = np.where(weight > 0, np.abs(error), np.nan)
+    sizes = np.stack([_mean(misses[:, -7:]), _mean(misses[:, -28:]), _median(misses)], 1)
+    fit = [
+        2 * slopes[:, 0].clip(-2, 2),
+        np.nan_to_num(np.log(sizes + 0.02) + 1),
+        _shown(error[:, -3:] / usual),
+    ]
+    return np.stack([guess, last[:, -1], means[0][:, -1], means[1][:, -1]], 1), _join(fit)
+
+
+_FITTED = 280
+_RECENCY = np.exp(np.arange(-_FITTED, 0, dtype=np.float32) / 200)
+_PRIOR = np.array([0.1, 0.2, 0.1, 0, 0, 0], np.float32)
+_RIDGE = 15.0
+_FADES = np.array([1.5, 4, 10, 30], np.float32)
 
 
 def _roughness(plain: np.ndarray) -> np.ndarray:

@@ -71,6 +71,10 @@ class Pretrained:
         outputs = self.totaller.forward(inputs.flatten(0, 1)[None]).view(*inputs.shape[:2], -1)
         return sums.decode(np.sort(outputs.float().cpu().numpy()))
 
+    def to(self, device: torch.device) -> "Pretrained":
+        networks = (self.encoder, self.decoder, self.totaller)
+        return Pretrained(*(network.take(range(network.count), device) for network in networks))
+
     def save(self, path: Path) -> None:
         networks = {field.name: getattr(self, field.name) for field in fields(self)}
         shapes = {name: {"count": net.count, **asdict(net.shape)} for name, net in networks.items()}

@@ -49,3 +49,14 @@ def waves(draw: Draws, per_year: float, size: float) -> np.ndarray:
         shape *= (1 + np.maximum(AGES - rise - hold, 0) / fall) ** -2.0 * (1 - AGES / len(AGES))
         extra[day : day + len(AGES)] += size * np.exp(draw.random.standard_normal()) * shape
     return extra[: draw.days] * np.exp(draw.between(0.05, 0.35) * draw.wander(draw.scale(1, 6)))
+
+
+def deadlines(draw: Draws) -> np.ndarray:
+    """An exam, a match or a release: interest builds up to the day, and is gone soon after."""
+    extra = np.zeros(draw.days)
+    size, before, after = draw.scale(0.5, 20), draw.scale(1, 10), draw.scale(0.3, 3)
+    for day in draw.moments(draw.scale(1, 8)):
+        distance = np.arange(draw.days) - day
+        height = size * np.exp(0.8 * draw.random.standard_normal())
+        extra += height * np.exp(-np.abs(distance) / np.where(distance < 0, before, after))
+    return extra

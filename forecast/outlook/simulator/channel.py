@@ -46,6 +46,8 @@ def _reference(draw: Draws, dates: Almanac) -> tuple[float, np.ndarray]:
     lift = rhythm(draw, dates, work, min(terms, 1.8)) + _drift(draw, 0.8 * unrest)
     extra = bursts.spikes(draw, draw.scale(1, 15), draw.scale(0.2, 1.2))
     extra += bursts.waves(draw, draw.scale(0.1, 2), draw.scale(0.2, 0.8))
+    if draw.chance(0.15):
+        extra += bursts.deadlines(draw)
     lift += np.log1p(extra) + season(draw, dates, draw.scale(0.02, 0.15 if draw.chance(0.85) else 0.8))
     return draw.scale(5, 2e3 if draw.chance(0.8) else 1e5), lift + _jitter(draw, unrest)
 
@@ -61,6 +63,8 @@ def _site(draw: Draws, dates: Almanac) -> tuple[float, np.ndarray]:
         lift += season(draw, dates, draw.scale(0.02, 0.4))
     if draw.chance(0.25):
         lift += _launch(draw)
+    if draw.chance(0.2):
+        lift += np.log1p(bursts.waves(draw, draw.scale(1, 10), draw.scale(0.1, 1.5)))
     if draw.chance(0.12):
         lift += np.cumsum(draw.noise()) * draw.scale(0.01, 0.08)
     return draw.scale(50, 1e7), lift + _jitter(draw, unrest)
@@ -74,15 +78,20 @@ def _drift(draw: Draws, unrest: float) -> np.ndarray:
     for day in draw.moments(draw.scale(0.1, 2)):
         end = day + int(draw.scale(5, 120)) if draw.chance(0.4) else None
         drift[day:end] += draw.random.standard_normal() * draw.scale(0.08, 0.5)
+    if draw.chance(0.35):
+        # Momentum: a rise or a fall tends to go on for some days.
+        pace = draw.wander(draw.scale(2, 15), 0.25) * np.exp(draw.between(0, 0.8) * draw.wander(40))
+        memory = draw.scale(8, 60)
+        drift += smooth(pace - pace[0] * np.exp(-np.arange(draw.days) / 5), memory) * draw.scale(0.1, 0.7)
     return unrest * drift
 
 
 def _jitter(draw: Draws, unrest: float) -> np.ndarray:
     """The day-to-day changes of the log level."""
     jitter = draw.wander(draw.scale(0.8, 6), draw.between(0, 0.3)) * draw.scale(0.04, 0.16)
-    jitter += draw.noise(draw.between(0, 0.3)) * draw.scale(0.015, 0.14)
+    jitter += draw.noise(draw.between(0, 0.3)) * draw.scale(0.008, 0.14)
     jitter += draw.between(0, 1.5) * np.maximum(jitter, 0) ** 2
-    return unrest * jitter * np.exp(draw.between(0, 0.35) * draw.wander(draw.scale(15, 200)))
+    return unrest * jitter * np.exp(draw.between(0, 0.5) * draw.wander(draw.scale(5, 200)))
 
 
 def _launch(draw: Draws) -> np.ndarray:

@@ -1,0 +1,24 @@
+import sys
+from argparse import Namespace
+from typing import Any
+
+import forecast
+from forecast.commands import terminal
+from forecast.learning.config import SETTINGS
+
+
+def run(options: Namespace) -> None:
+    lists: dict[str, Any] = {
+        name: [SETTINGS[name].parse(value) for value in text.split(",")]
+        for name, text in terminal.settings(options).items()
+    }
+    views = terminal.reading(options).views
+    table = forecast.sweep(
+        views, country=options.country, events=options.events, on_progress=_progress, **lists
+    )
+    terminal.show(table, index=False)
+
+
+def _progress(share: float) -> None:
+    if sys.stderr.isatty():
+        print(f"{share:4.0%}" if share < 1 else "    ", end="\r", file=sys.stderr)
