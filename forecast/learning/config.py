@@ -36,8 +36,8 @@ class Config:
     )
     optimizer: str = _setting(
         "adam", str, "Optimizer",
-        "The rule that turns gradients into steps. SGD follows the gradient, momentum adds a share of the last "
-        "move, Adagrad and RMSProp size each weight's step, and Adam combines momentum with RMSProp.",
+        "The rule that turns gradients into steps. SGD follows the gradient, momentum adds a share of the "
+        "last move, Adagrad and RMSProp size each weight's step, and Adam combines momentum with RMSProp.",
         choices=tuple(LEARNING_RATES),
     )
     loss: str = _setting(
@@ -48,7 +48,8 @@ class Config:
     learning_rate: float | None = _setting(
         None, float, "Learning rate",
         "The size of each step. Too small is slow, and too large diverges. Auto suits the optimizer.",
-        low=1e-8, high=1e6, blank="auto", steps=(1e-5, 1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 10.0),
+        low=1e-8, high=1e6, blank="auto",
+        steps=(1e-5, 1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 10.0),
     )
     batch_size: int = _setting(
         64, int, "Batch size",
@@ -109,7 +110,7 @@ class Config:
     )
     members: int = _setting(
         1, int, "Ensemble members",
-        "Above 1, each network trains on its own resample of the training days, and their outputs are averaged.",
+        "Above 1, each network trains on its own resample of the training days, and they are averaged.",
         low=1, high=50, steps=(1, 2, 3, 5, 10, 20),
     )
     momentum: float = _setting(
@@ -127,19 +128,19 @@ class Config:
         "Train on only the latest part of the training days, to see what less data does.",
         low=0.01, high=1, steps=(0.05, 0.1, 0.2, 0.5, 1.0),
     )
-    validation_start: date | None = _setting(
+    validation_start: date | None = _setting(  # noqa: RUF009
         None, date, "First validation day",
         "Validation days choose the epoch to keep. Auto takes the 15% of days before the test.",
         blank="auto",
     )
-    test_start: date | None = _setting(
+    test_start: date | None = _setting(  # noqa: RUF009
         None, date, "First test day",
         "Test days only judge the result, and steer nothing. Auto takes the last 15% of days.",
         blank="auto",
     )
     device: str = _setting(
         "auto", str, "Device",
-        "Where to train. Auto takes a GPU only where there is one and the job is large enough to gain from it.",
+        "Where to train. Auto takes a GPU only if there is one and the job is large enough to gain from it.",
         choices=("auto", "cpu", "cuda", "mps"),
     )
     # fmt: on
@@ -148,7 +149,7 @@ class Config:
         for name, setting in SETTINGS.items():
             object.__setattr__(self, name, setting.check(getattr(self, name)))
         if self.pretrain and self.activation != "sigmoid":
-            raise SettingsError("RBM pre-training needs the sigmoid activation. Choose it, or turn pre-training off.")
+            raise SettingsError("RBM pre-training needs the sigmoid activation. Choose it, or turn that off.")
 
     @property
     def rate(self) -> float:

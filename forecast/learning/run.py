@@ -89,8 +89,8 @@ class Run:
         """Whether the model beats the better baseline on the test days, in a plain sentence."""
         if self.diverged:
             return (
-                f"Training diverged in epoch {len(self.epochs) + 1}: the steps were too large and the loss blew up. "
-                f"Lower the learning rate from {self.config.rate:.3g}."
+                f"Training diverged in epoch {len(self.epochs) + 1}: the steps were too large, "
+                f"and the loss blew up. Lower the learning rate from {self.config.rate:.3g}."
             )
         data, errors = self.examples, self.errors.loc["test"]
         name = min(BASELINE_WORDS, key=errors.__getitem__)

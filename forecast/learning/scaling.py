@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 MOST_VIEWS = 1e15
-LEVEL_UNIT = 1.0
+LEVEL_UNIT = 2.0
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Scaling:
         if not self.log:
             return (windows - self.centre) / self.spread
         past = np.log1p(windows)
-        inputs = (past - past[:, :1]) / self.spread
+        inputs = (past - past[:, :1]) * _fade(past.shape[1]) / self.spread
         inputs[:, 0] = (past[:, 0] - self.centre) / LEVEL_UNIT
         return inputs
 
@@ -56,10 +56,16 @@ class Scaling:
 
     def day_weights(self, slopes: np.ndarray) -> np.ndarray:
         """From the output's slope along each input to the prediction's slope along each past day."""
-        weights = slopes * self.step / self.spread
-        if self.log:
-            weights[0] = 1 + slopes[0] * self.step / LEVEL_UNIT - weights[1:].sum()
+        if not self.log:
+            return slopes
+        weights = slopes * _fade(len(slopes)) * self.step / self.spread
+        weights[0] = 1 + slopes[0] * self.step / LEVEL_UNIT - weights[1:].sum()
         return weights
+
+
+def _fade(window: int) -> np.ndarray:
+    """Days before last week enter ever more faintly, so that their noise is not the first thing learned."""
+    return 7 / np.maximum(np.arange(window), 7)
 
 
 def _typical(changes: np.ndarray) -> float:

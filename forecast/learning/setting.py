@@ -63,9 +63,8 @@ class Setting:
         if isinstance(value, bool | np.bool_):
             fits = self.kind is bool
         elif self.kind in (int, float):
-            fits = (
-                isinstance(value, Integral if self.kind is int else Real) and self.low <= value <= self.high
-            )
+            numeric: Any = Integral if self.kind is int else Real
+            fits = isinstance(value, numeric) and self.low <= value <= self.high
         else:
             fits = isinstance(value, str) and value in self.choices
         if not fits:

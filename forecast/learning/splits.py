@@ -79,3 +79,12 @@ def fitted_window(views: pd.Series, config: Config, splits: Splits) -> int:
         problem = f"needs {FEWEST_EXAMPLES} training days after the first {window}, and this has {usable}"
     advice = f"A window of up to {longest} fits." if longest else "Export a longer date range."
     raise SettingsError(f"Training with a window of {window} {problem}. {advice}")
+
+
+def fits(views: pd.Series, config: Config) -> bool:
+    """Whether the series has the days that these settings need."""
+    try:
+        split(views, config)
+    except SettingsError:
+        return False
+    return True

@@ -42,7 +42,7 @@ def sweep(
 
 def grid(config: Config, **lists: Iterable[Any]) -> list[Config]:
     """`config` with every combination of the listed values."""
-    values = {}
+    values: dict[str, list[Any]] = {}
     for name, listed in lists.items():
         if name not in SETTINGS:
             raise SettingsError(f"There is no setting named {name}. The settings are {', '.join(SETTINGS)}.")

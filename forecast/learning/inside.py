@@ -1,0 +1,71 @@
+"""Tables that show what is inside a trained model."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+import torch
+from torch import Tensor
+
+from forecast.learning.descent import loss_slope
+from forecast.learning.network import Layer, Record
+from forecast.learning.run import Run
+from forecast.occasions import holiday_names
+
+MOST_ROWS, BATCH = 2048, 64
+
+
+def day_weights(run: Run) -> pd.Series:
+    """By days back, how far the prediction moves with that day, on average over the training days.
+
+    For a linear model these are its weights, whatever the scaling. With log inputs they apply to log views.
+    """
+    network = run.model.network
+    total, rows = torch.zeros(network.shape.inputs), 0
+    for tape, output, _, into in _passes(run):
+        total += network.backward(tape, torch.ones_like(output), into, to_inputs=True).mean(0).sum(0)
+        rows += output.shape[1]
+    weights = run.model.scaling.day_weights(total[: run.model.window].double().numpy() / rows)
+    return pd.Series(weights, pd.RangeIndex(1, len(weights) + 1, name="days_back"), name="weight")
+
+
+def gradient_sizes(run: Run) -> pd.Series:
+    """By layer, from the input to the output, the mean size of a weight's gradient on a training batch."""
+    sizes = []
+    for tape, output, targets, into in _passes(run):
+        run.model.network.backward(tape, loss_slope(output, targets, run.config.loss), into)
+        sizes.append([float(layer.weight.abs().mean()) for layer in into])
+    names = [*(str(layer + 1) for layer in range(run.config.depth)), "Output"]
+    return pd.Series(np.mean(sizes, 0), pd.Index(names, name="layer"), name="gradient")
+
+
+def weight_histogram(run: Run, bins: int = 41) -> pd.DataFrame:
+    """The count of weights between each `low` and `high`. The middle bin holds zero, and biases are left out."""
+    network = run.model.network
+    weights = network.values[: network.weight_count].numpy()
+    reach = max(float(np.abs(weights).max()), 1e-6)
+    counts, edges = np.histogram(weights, bins, (-reach, reach))
+    return pd.DataFrame({"low": edges[:-1], "high": edges[1:], "count": counts})
+
+
+def worst_days(run: Run, count: int = 10, country: str | None = None) -> pd.DataFrame:
+    """The days missed by most, with their holidays in `country` (the run's own by default)."""
+    days = run.predictions.assign(miss=lambda table: table["predicted"] - table["actual"])
+    worst = days.loc[days["miss"].abs().nlargest(count).index]
+    holidays = holiday_names(country or run.model.country, worst.index)
+    return worst.assign(
+        occasion=holidays.mask((holidays == "") & worst.index.isin(run.model.events), "Your event")
+    )
+
+
+def _passes(run: Run) -> Iterator[tuple[list[Record], Tensor, Tensor, list[Layer]]]:
+    """For each batch of training days: the tape, the outputs, the targets and room for a gradient."""
+    network, data = run.model.network, run.examples
+    into = network.split(torch.empty_like(network.values))
+    rows = np.random.default_rng(0).permutation(data.training_rows)[:MOST_ROWS]
+    for x, y in zip(
+        *(torch.from_numpy(t[rows]).split(BATCH) for t in (data.x, data.y[:, None])), strict=True
+    ):
+        tape: list[Record] = []
+        output = network.forward(x.expand(network.count, -1, -1), tape)
+        yield tape, output, y[None], into

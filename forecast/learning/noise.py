@@ -1,0 +1,91 @@
+"""Whether the differences in a sweep are more than the luck of the seed."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from forecast.learning.config import SETTINGS
+from forecast.learning.run import views_text
+from forecast.learning.splits import SPLITS
+
+SMALLEST_GAP = 0.01
+MOST_NAMED = 4
+
+
+def differs(a: Sequence[float] | np.ndarray, b: Sequence[float] | np.ndarray) -> bool:
+    """Whether two sets of seeds' errors differ by over 1%, and by Welch's test at about the 5% level."""
+    first, second = np.asarray(a, float), np.asarray(b, float)
+    gap = abs(first.mean() - second.mean())
+    if min(len(first), len(second)) < 2 or gap <= SMALLEST_GAP * min(first.mean(), second.mean()):
+        return False
+    counts = np.array([len(first), len(second)])
+    variances = np.array([first.var(ddof=1), second.var(ddof=1)]) / counts
+    if not variances.sum():
+        return True
+    freedom = variances.sum() ** 2 / (variances**2 / (counts - 1)).sum()
+    # Student's 97.5% point, expanded in powers of the inverse degrees of freedom.
+    critical = np.polyval([1.6, 2.56, 2.82, 2.37, 1.96], 1 / freedom)
+    return bool(gap > critical * np.sqrt(variances.sum()))
+
+
+def spread(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+    """A row per combination of `names` (as text) and split: the mean, low and high error across its seeds."""
+    rows = [
+        dict(zip(names, values, strict=True))
+        | {"split": part, "mean": errors.mean(), "low": errors.min(), "high": errors.max()}
+        for values, runs in _groups(table, names).items()
+        for part, errors in ((part, runs[f"{part}_mae"].to_numpy()) for part in SPLITS)
+    ]
+    return pd.DataFrame(rows, columns=[*names, "split", "mean", "low", "high"])
+
+
+def best(table: pd.DataFrame, names: Sequence[str]) -> dict[str, str]:
+    """The values of `names`, as text, with the lowest mean validation error. Empty if all diverged."""
+    ranked = _ranked(table, names)
+    return dict(zip(names, next(iter(ranked)), strict=True)) if ranked else {}
+
+
+def noise_verdict(table: pd.DataFrame, names: Sequence[str]) -> str:
+    """Which combination of `names` is best on the validation days, and whether that is only noise."""
+    ranked = {
+        " with ".join(
+            f"{name.replace('_', ' ')} {value}" for name, value in zip(names, values, strict=True)
+        ): errors
+        for values, errors in _ranked(table, names).items()
+    }
+    if not ranked:
+        return "Every run diverged. Lower the learning rate."
+    (winner, lowest), *others = ranked.items()
+    sentences = [f"The lowest validation error is {views_text(lowest.mean())} views a day, for {winner}."]
+    if others and len(lowest) < 2:
+        sentences.append("With one seed there is no telling that from noise: use three or more.")
+    else:
+        if ties := [label for label, errors in others if not differs(lowest, errors)]:
+            sentences.append(f"Its lead over {_listed(ties)} is only noise: another seed could undo it.")
+        if beaten := [label for label, errors in others if label not in ties]:
+            sentences.append(f"It beats {_listed(beaten)} by more than the seeds differ.")
+    if lost := int(table["diverged"].sum()):
+        sentences.append(f"{lost} of the {len(table)} runs diverged, and their settings are left out.")
+    return " ".join(sentences)
+
+
+def _groups(table: pd.DataFrame, names: Sequence[str]) -> dict[tuple[str, ...], pd.DataFrame]:
+    """The runs of each combination in which no seed diverged."""
+    rows: dict[tuple[str, ...], list[int]] = {}
+    for row, values in enumerate(table[list(names)].astype(object).itertuples(index=False)):
+        texts = (SETTINGS[n].show(None if pd.isna(v) else v) for n, v in zip(names, values, strict=True))
+        rows.setdefault(tuple(texts), []).append(row)
+    groups = {values: table.iloc[positions] for values, positions in rows.items()}
+    return {values: runs for values, runs in groups.items() if not runs["diverged"].any()}
+
+
+def _ranked(table: pd.DataFrame, names: Sequence[str]) -> dict[tuple[str, ...], np.ndarray]:
+    errors = {values: runs["validation_mae"].to_numpy() for values, runs in _groups(table, names).items()}
+    return dict(sorted(errors.items(), key=lambda item: item[1].mean()))
+
+
+def _listed(labels: list[str]) -> str:
+    if len(labels) > MOST_NAMED:
+        labels = [*labels[: MOST_NAMED - 1], f"{len(labels) - MOST_NAMED + 1} more"]
+    return " and ".join(filter(None, [", ".join(labels[:-1]), labels[-1]]))
