@@ -162,7 +162,7 @@ class Config:
         if self.depth == 0:
             return rate if self.optimizer in ("sgd", "momentum") else 5 * rate
         # Every unit pulls the output the same way, so a wide layer needs shorter steps.
-        return rate * min(1, 100 / self.width) ** 0.5
+        return rate * min(1, 100 / self.width) ** (1 if self.optimizer == "sgd" else 0.5)
 
     def changes(self, since: "Config | None" = None) -> dict[str, str]:
         """The settings that differ from `since` (or the defaults), as text."""

@@ -10,19 +10,29 @@ from forecast.learning.config import Config
 from forecast.learning.network import Network, Record, Shape
 from forecast.learning.optimizers import optimizer
 
-# The most numbers gathered or computed in one call. It bounds the memory of a long series.
-BLOCK = 1 << 19
+# The most numbers gathered or computed in one call. It keeps a long series' work within the cache.
+BLOCK = 1 << 16
 
 
 def shape_of(config: Config, inputs: int) -> Shape:
     return Shape(inputs, config.width, config.depth, activation=config.activation, residual=config.residual)
 
 
+def _block(on: Tensor) -> int:
+    return BLOCK if on.is_cpu else 256 * BLOCK
+
+
 def outputs(network: Network, x: Tensor) -> Tensor:
     """Each network's output (count, rows) for the same inputs (rows, inputs), without dropout."""
-    widest = network.layers[0].weight.shape[2]
-    blocks = x.expand(network.count, -1, -1).split(max(64, BLOCK // (network.count * widest)), 1)
+    units = network.count * network.layers[0].weight.shape[2]
+    blocks = x.expand(network.count, -1, -1).split(max(128, _block(x) // units), 1)
     return torch.cat([network.forward(block)[..., 0] for block in blocks], 1)
+
+
+def loss_slope(output: Tensor, y: Tensor, loss: str) -> Tensor:
+    """The gradient of a batch's mean loss at the outputs, which it overwrites."""
+    miss, rows = output.sub_(y), y.shape[1]
+    return miss.sign_().div_(rows) if loss == "mae" else miss.div_(rows / 2)
 
 
 class Descent:
@@ -59,7 +69,7 @@ class Descent:
         shuffled = [rng.permutation(rows) for rng, rows in zip(self._shufflers, self._rows, strict=True)]
         order = torch.from_numpy(np.stack(shuffled)).to(self.x.device)
         size, count = self.config.batch_size, self.network.count
-        for block in order.split(size * max(1, BLOCK // (count * size * self.x.shape[1])), 1):
+        for block in order.split(size * max(1, _block(order) // (count * size * self.x.shape[1])), 1):
             rows = block.flatten()
             x, y = (t.index_select(0, rows).view(*block.shape, -1).split(size, 1) for t in (self.x, self.y))
             yield from zip(x, y, strict=True)
@@ -68,9 +78,8 @@ class Descent:
         """Set `gradient` to that of the batch's mean loss plus the penalties."""
         config, network = self.config, self.network
         tape: list[Record] = []
-        miss = network.forward(x, tape, self._mask if config.dropout else None).sub_(y)
-        slope = miss.sign_().div_(y.shape[1]) if config.loss == "mae" else miss.div_(y.shape[1] / 2)
-        network.backward(tape, slope, self._into)
+        output = network.forward(x, tape, self._mask if config.dropout else None)
+        network.backward(tape, loss_slope(output, y, config.loss), self._into)
         if config.l1 or config.l2:
             weights, gradient = network.values[: network.weight_count], self.gradient[: network.weight_count]
             if config.l1:

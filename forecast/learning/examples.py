@@ -55,9 +55,15 @@ def windows(views: pd.Series, positions: np.ndarray, length: int) -> np.ndarray:
 
 
 def examples(
-    views: pd.Series, config: Config, splits: Splits, country: str | None = None, events: Iterable[Any] = ()
+    views: pd.Series,
+    config: Config,
+    splits: Splits,
+    country: str | None = None,
+    events: Iterable[Any] = (),
+    *,
+    given: tuple[Scaling, SpecialDays] | None = None,
 ) -> Examples:
-    """The scaling and the holidays' effects come from the training days alone."""
+    """The scaling and the holidays' effects come from the training days alone, unless they are `given`."""
     window = fitted_window(views, config, splits)
     positions = window + np.flatnonzero(views.notna().to_numpy()[window:])
     available = int(np.searchsorted(positions, splits.validation))
@@ -65,8 +71,10 @@ def examples(
     positions = positions[available - used :]
 
     past, actual = windows(views, positions, window), views.to_numpy(float)[positions]
-    scaling = Scaling.of(past[:used], actual[:used], config.inputs == "log")
-    special_days = SpecialDays.of(views.iloc[positions[0] - window : splits.validation], country, events)
+    scaling, special_days = given or (
+        Scaling.of(past[:used], actual[:used], config.inputs == "log"),
+        SpecialDays.of(views.iloc[positions[0] - window : splits.validation], country, events),
+    )
     marks = special_days.inputs(views.index[0], len(views))[positions]
     week = windows(views, positions, max(BASELINES.values()))
     return Examples(

@@ -1,5 +1,6 @@
 """The result of training: the model, its loss curves, its predictions and how they compare."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -28,7 +29,7 @@ class Epoch(NamedTuple):
     test_mae: float
 
 
-def history_table(epochs: "list[Epoch] | tuple[Epoch, ...]") -> pd.DataFrame:
+def history_table(epochs: Sequence[Epoch]) -> pd.DataFrame:
     values = np.array(epochs, dtype=float).reshape(-1, len(Epoch._fields))
     return pd.DataFrame(values[:, 1:], pd.Index(values[:, 0].astype(int), name="epoch"), Epoch._fields[1:])
 

@@ -82,7 +82,6 @@ def search(
     usual = Config(
         **{name: getattr(config, name) for name in ("seed", "device", "validation_start", "test_start")}
     )
-    # No one trial may take over the budget. Early stopping usually ends it in a third of its epochs.
     trials: list[Trial] = []
     tried: set[Config] = set()
     try:

@@ -16,7 +16,7 @@ from forecast.learning.examples import Examples, examples
 from forecast.learning.model import Model
 from forecast.learning.network import Network
 from forecast.learning.run import Epoch, Run
-from forecast.learning.splits import Splits, split
+from forecast.learning.splits import Splits, fits, split
 from forecast.series import checked
 
 OnEpoch = Callable[[Epoch], object]
@@ -59,6 +59,17 @@ def refit(
     )
     data = examples(views, config, Splits(len(views), len(views)), country, events)
     return fit(data, config, [config.seed], on_epoch)[0].model
+
+
+def evaluate(model: Model, views: pd.Series) -> Run:
+    """A trained model's next-day predictions on `views`, as a run with no epochs."""
+    views = checked(views)
+    config = replace(model.config, window=model.window)
+    if not fits(views, config):
+        # The dates that the model was split by may lie outside this series.
+        config = replace(config, validation_start=None, test_start=None)
+    data = examples(views, config, split(views, config), given=(model.scaling, model.special_days))
+    return Run(replace(model, config=config), data, (), diverged=False, device="cpu")
 
 
 @dataclass
