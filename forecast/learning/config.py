@@ -1,6 +1,7 @@
 """The training settings, declared once for validation, widgets, URLs, flags and model files."""
 
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from datetime import date
 from typing import Any
 
@@ -20,7 +21,7 @@ class Config:
     """How to build and train a next-day model. `SETTINGS` has each field's range and meaning."""
 
     window: int | None = _setting(
-        None, int, "Window (days)",
+        None, int, "Window (past days)",
         "How many past days the model sees. Auto takes up to 56, and fewer for a short file.",
         low=1, high=730, blank="auto", steps=(1, 2, 3, 7, 14, 21, 28, 56, 91, 182, 365),
     )
@@ -30,7 +31,7 @@ class Config:
         low=0, high=20, steps=(0, 1, 2, 3, 4, 5, 6, 8, 10, 20),
     )
     width: int = _setting(
-        100, int, "ReLUs per layer",
+        100, int, "ReLUs (per layer)",
         "The number of units in each hidden layer. The linear model has none.",
         low=1, high=4096, steps=(1, 2, 5, 10, 20, 50, 100, 200, 500, 1000),
     )
@@ -109,7 +110,7 @@ class Config:
         low=0, high=10, steps=(0.0, 1e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 1.0),
     )
     members: int = _setting(
-        1, int, "Ensemble members",
+        1, int, "Ensemble (members)",
         "Above 1, each network trains on its own resample of the training days, and they are averaged.",
         low=1, high=50, steps=(1, 2, 3, 5, 10, 20),
     )
@@ -124,17 +125,17 @@ class Config:
         low=0, high=0.9999, steps=(0.5, 0.9, 0.99, 0.999),
     )
     share: float = _setting(
-        1.0, float, "Share of training days",
+        1.0, float, "Training share",
         "Train on only the latest part of the training days, to see what less data does.",
         low=0.01, high=1, steps=(0.05, 0.1, 0.2, 0.5, 1.0),
     )
     validation_start: date | None = _setting(  # noqa: RUF009
-        None, date, "First validation day",
+        None, date, "Validation from",
         "Validation days choose the epoch to keep. Auto takes the 15% of days before the test.",
         blank="auto",
     )
     test_start: date | None = _setting(  # noqa: RUF009
-        None, date, "First test day",
+        None, date, "Test from",
         "Test days only judge the result, and steer nothing. Auto takes the last 15% of days.",
         blank="auto",
     )
@@ -149,7 +150,7 @@ class Config:
         for name, setting in SETTINGS.items():
             object.__setattr__(self, name, setting.check(getattr(self, name)))
         if self.pretrain and self.activation != "sigmoid":
-            raise SettingsError("RBM pre-training needs the sigmoid activation. Choose it, or turn that off.")
+            raise SettingsError("RBM pre-training needs the sigmoid activation.")
 
     @property
     def rate(self) -> float:
@@ -164,6 +165,19 @@ class Config:
         # Every unit pulls the output the same way, so a wide layer needs shorter steps.
         return rate * min(1, 100 / self.width) ** (1 if self.optimizer == "sgd" else 0.5)
 
+    def uses(self, name: str) -> bool:
+        """Whether a setting has any effect, given the others."""
+        return {
+            **dict.fromkeys(("width", "activation", "pretrain"), self.depth > 0),
+            "residual": self.depth > 1,
+            "momentum": self.optimizer in ("momentum", "adam"),
+            "alpha": self.optimizer == "rmsprop",
+        }.get(name, True)
+
+    def seeds(self, count: int) -> list[int]:
+        """This seed and the ones after it."""
+        return [(self.seed + offset) % 2**32 for offset in range(count)]
+
     def changes(self, since: "Config | None" = None) -> dict[str, str]:
         """The settings that differ from `since` (or the defaults), as text."""
         since = since or Config()
@@ -175,6 +189,23 @@ class Config:
 
 
 SETTINGS = {f.name: Setting(name=f.name, default=f.default, **f.metadata) for f in fields(Config)}
+
+
+def read_settings(texts: Mapping[str, str]) -> tuple[Config, list[str]]:
+    """The settings named in `texts`, and a message for each that had to fall back to its default."""
+    config, problems = Config(), []
+    for name, setting in SETTINGS.items():
+        if name in texts:
+            try:
+                config = replace(config, **{name: setting.parse(texts[name])})
+            except SettingsError as error:
+                problems.append(f"{error} The default, {setting.show(setting.default)}, is used instead.")
+    return config, problems
+
+
+def differing(configs: Sequence[Config]) -> list[str]:
+    """The names of the settings that are not the same in all of `configs`."""
+    return [name for name in SETTINGS if len({getattr(config, name) for config in configs}) > 1]
 
 
 def _lecture(**settings: Any) -> Config:

@@ -47,10 +47,12 @@ class Diagnosis:
         return TITLES[self.verdict]
 
 
-def references(config: Config, window: int, training_days: int) -> tuple[Config, Config | None]:
+def references(run: Run) -> tuple[Config, Config | None]:
     """A linear model, which is easy to optimize, and a richer network if the usual one is richer."""
+    config, window = run.config, run.model.window
+    training_days = window + run.examples.training_rows
     plain = replace(config, **_USUAL_TRAINING | _UNREGULARIZED, activation="relu", pretrain=False)
-    richer = {
+    richer: dict[str, Any] = {
         "window": config.window if window >= auto_window(training_days) else None,
         "depth": config.depth or _USUAL.depth,
         "width": max(config.width, _USUAL.width) if config.depth else _USUAL.width,
@@ -76,7 +78,7 @@ def diagnose(run: Run, views: pd.Series, on_epoch: OnEpoch | None = None) -> Dia
             "fine", "A simple guess is exactly right on the training days, so there is nothing to learn."
         )
 
-    simpler, richer = references(config, model.window, model.window + run.examples.training_rows)
+    simpler, richer = references(run)
     if len(run.epochs) < config.epochs:
         # Early stopping cut this run short, so the reference gets no longer.
         simpler = replace(simpler, epochs=min(len(run.epochs), simpler.epochs))
@@ -86,7 +88,8 @@ def diagnose(run: Run, views: pd.Series, on_epoch: OnEpoch | None = None) -> Dia
     if lowest > CLEARLY * _lowest_training(linear) and not regularized:
         reason = (
             f"The training loss came down to {lowest:.0%} of the naive guess's, while a plain linear model "
-            f"reached {_lowest_training(linear):.0%}. This model could fit as well, but training did not get there."
+            f"reached {_lowest_training(linear):.0%}. This model could fit as well, "
+            "but training did not get there."
         )
         return found("optimization_failed", reason, _easier_descent(config))
 
@@ -114,7 +117,9 @@ def _held_out(run: Run, linear: Run) -> tuple[str, str, Config | None]:
     """The verdict on a run whose training loss is in order."""
     config, ours = run.config, _shares(run)
     actual = run.predictions.groupby("split")["actual"]
-    levels = f"{ours['train']:.0%} of the naive guess's on the training days and {ours['validation']:.0%} on validation"
+    levels = (
+        f"{ours['train']:.0%} of the naive guess's in training and {ours['validation']:.0%} in validation"
+    )
     enough = actual.size() >= FEWEST_DAYS_TO_JUDGE
     gap = enough["validation"] and ours["validation"] > FAR * ours["train"]
     seen, later = actual.get_group("train"), actual.median()["validation"]
@@ -130,7 +135,7 @@ def _held_out(run: Run, linear: Run) -> tuple[str, str, Config | None]:
         )
         return "overfitting", reason, replace(config, patience=_USUAL.patience)
     if gap and ours["validation"] > CLEARLY * _shares(linear)["validation"]:
-        reason = f"The loss is {levels}, where a linear model does better. It has learned the training days' noise."
+        reason = f"The loss is {levels}, where a linear model does better. It has learned noise by heart."
         return (
             "overfitting",
             reason,
@@ -139,8 +144,8 @@ def _held_out(run: Run, linear: Run) -> tuple[str, str, Config | None]:
 
     if enough["test"] and ours["test"] > max(FAR * ours["train"], FAR * ours["validation"], 0.9):
         reason = (
-            f"The loss is {levels}, but {ours['test']:.0%} on the test days. Something changed that the earlier "
-            "days did not show. Tuning the settings to the test days would only hide that."
+            f"The loss is {levels}, but {ours['test']:.0%} on the test days. Something changed that the "
+            "earlier days did not show. Tuning the settings to the test days would only hide that."
         )
         return "unlike", reason, None
     if not enough.all():

@@ -40,7 +40,7 @@ def gradient_sizes(run: Run) -> pd.Series:
 
 
 def weight_histogram(run: Run, bins: int = 41) -> pd.DataFrame:
-    """The count of weights between each `low` and `high`. The middle bin holds zero, and biases are left out."""
+    """The count of weights between each `low` and `high`. Zero is mid-bin. Biases are left out."""
     network = run.model.network
     weights = network.values[: network.weight_count].numpy()
     reach = max(float(np.abs(weights).max()), 1e-6)

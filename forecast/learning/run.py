@@ -58,6 +58,11 @@ class Run:
         return self.model.kept_epoch
 
     @property
+    def trained(self) -> bool:
+        """False for a model that was loaded and only evaluated."""
+        return bool(self.epochs) or self.diverged
+
+    @property
     def parameters(self) -> int:
         return self.model.network.values.numel()
 

@@ -74,7 +74,7 @@ def search(
             on_progress(spent)
 
     def score(candidate: Config) -> float:
-        seeds = [replace(candidate, seed=(candidate.seed + offset) % 2**32) for offset in range(SEEDS)]
+        seeds = [replace(candidate, seed=seed) for seed in candidate.seeds(SEEDS)]
         runs = train_each(views, seeds, country=country, events=events, on_progress=watch)
         errors = [math.inf if run.diverged else run.epochs[run.kept_epoch - 1].validation_mae for run in runs]
         return float(np.mean(errors))
@@ -101,6 +101,6 @@ def search(
 
 
 def _neighbour(config: Config, rng: random.Random) -> Config:
-    names = [name for name in SPACE if config.depth or name not in ("width", "activation")]
+    names = [name for name in SPACE if config.uses(name)]
     changes = {name: rng.choice(SPACE[name]) for name in rng.sample(names, rng.choice((1, 2, 2, 3)))}
     return replace(config, **changes, pretrain=False)

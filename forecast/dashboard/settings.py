@@ -1,0 +1,141 @@
+"""The visitor's training settings: in their session, in the URL, and as widgets."""
+
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+import streamlit as st
+
+from forecast.dashboard.text import literal
+from forecast.errors import SettingsError
+from forecast.learning.config import PRESETS, SETTINGS, Config, read_settings
+from forecast.learning.setting import Setting
+
+MAIN = ("window", "depth", "width", "optimizer")
+FOLDED = {
+    "Training": ("loss", "learning_rate", "batch_size", "epochs", "patience", "seed", "momentum", "alpha"),
+    "Network": ("inputs", "activation", "residual", "pretrain"),
+    "Against overfitting": ("dropout", "members", "l1", "l2"),
+    "Days and device": ("validation_start", "test_start", "share", "device"),
+}
+_WORDS = {
+    "sgd": "SGD", "rmsprop": "RMSProp", "mae": "MAE", "mse": "MSE", "relu": "ReLU", "leaky": "Leaky ReLU",
+    "parametric": "Parametric ReLU", "elu": "ELU", "cpu": "CPU", "cuda": "CUDA", "mps": "MPS",
+}  # fmt: skip
+
+
+def current() -> Config:
+    """The visitor's settings. A visit starts from those in its URL."""
+    if "config" not in st.session_state:
+        st.session_state["config"], st.session_state["setting_problems"] = read_settings(
+            st.query_params.to_dict()
+        )
+    return st.session_state["config"]
+
+
+def use(config: Config) -> None:
+    """Make these the visitor's settings, in place of any model that they loaded."""
+    st.session_state["config"] = config
+    st.session_state.pop("loaded_model", None)
+
+
+def share() -> None:
+    """Put the settings in the URL, and say which values were refused since the last run."""
+    wanted = current().changes()
+    if st.query_params.to_dict() != wanted:
+        st.query_params.from_dict(wanted)
+    # The slot is always there, so that a message does not shift and redraw all that follows it.
+    with st.container():
+        for problem in st.session_state.pop("setting_problems", ()):
+            st.warning(literal(problem), icon=":material/warning:")
+
+
+def word(text: str) -> str:
+    """A setting's value as it is shown."""
+    return _WORDS.get(text, text.replace("_", " ").capitalize())
+
+
+def described(changes: dict[str, str]) -> str:
+    """Settings in a line, as in "Depth: 3, Optimizer: SGD"."""
+    return ", ".join(f"{short_label(name)}: {word(text)}" for name, text in changes.items())
+
+
+def short_label(name: str) -> str:
+    return SETTINGS[name].label.split(" (")[0]
+
+
+def offered(setting: Setting, *also: Any) -> list[str]:
+    """The values that a list offers, as text."""
+    if setting.kind is bool:
+        return ["off", "on"]
+    values = setting.choices or sorted({*setting.steps, *also} - {None})
+    return [setting.show(value) for value in [*[None] * bool(setting.blank), *values]]
+
+
+def controls() -> None:
+    """The main settings in front, and the rest folded away."""
+    config = current()
+    with st.container(border=True):
+        st.session_state["preset"] = next(
+            (name for name, preset in PRESETS.items() if preset == config), None
+        )
+        st.selectbox(
+            "Preset",
+            PRESETS,
+            index=None,
+            key="preset",
+            placeholder="Your own settings",
+            on_change=lambda: use(PRESETS.get(st.session_state["preset"], Config())),
+            help="The lecture's models take raw views and train without early stopping.",
+        )
+        _grid(MAIN, config)
+    for title, names in FOLDED.items():
+        with st.expander(title, expanded=title == "Training"):
+            _grid(names, config)
+
+
+def _grid(names: tuple[str, ...], config: Config) -> None:
+    paired = [name for name in names if SETTINGS[name].kind not in (bool, date)]
+    for first in range(0, len(paired), 2):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
+            for name in paired[first : first + 2]:
+                _widget(SETTINGS[name], config)
+    for name in names:
+        if name not in paired:
+            _widget(SETTINGS[name], config)
+
+
+def _widget(setting: Setting, config: Config) -> None:
+    key, value = f"setting_{setting.name}", getattr(config, setting.name)
+    common: dict[str, Any] = {
+        "label": short_label(setting.name),
+        "help": setting.help,
+        "key": key,
+        "on_change": lambda: _change(setting, st.session_state[key]),
+        "disabled": not config.uses(setting.name),
+    }
+    listed = bool(setting.choices or setting.steps)
+    st.session_state[key] = setting.show(value) if listed else value
+    if listed:
+        typed = not setting.choices
+        common["help"] += f" Pick a value or type {setting.allowed}." * typed
+        st.selectbox(options=offered(setting, value), format_func=word, accept_new_options=typed, **common)
+    elif setting.kind is bool:
+        st.toggle(**common)
+    elif setting.kind is date:
+        st.date_input(value=None, min_value=date.min, max_value=date.max, format="YYYY-MM-DD", **common)
+    else:
+        st.number_input(min_value=int(setting.low), max_value=int(setting.high), **common)
+
+
+def _change(setting: Setting, given: Any) -> None:
+    try:
+        changes = {setting.name: setting.parse(given) if isinstance(given, str) else given}
+        # Pre-training and the sigmoid go together, so a change to one carries the other along.
+        if changes.get("pretrain"):
+            changes["activation"] = "sigmoid"
+        elif setting.name == "activation":
+            changes["pretrain"] = False
+        use(replace(current(), **changes))
+    except SettingsError as error:
+        st.session_state["setting_problems"] = [f"{error} It stays as it was."]
