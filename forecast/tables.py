@@ -10,7 +10,7 @@ def inert(text: object) -> object:
 
 def to_csv(table: pd.DataFrame, index: bool = True, header: bool = True) -> str:
     safe = table.reset_index() if index else table.copy()
-    for column in safe.select_dtypes(["object", "str", "category"]):
+    for column in safe.select_dtypes(exclude=["number", "datetime", "bool"]):
         safe[column] = safe[column].map(inert)
     return safe.rename(columns=inert).to_csv(
         index=False, header=header, lineterminator="\n", float_format="%.15g"

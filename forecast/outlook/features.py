@@ -27,6 +27,7 @@ class Features:
     days: np.ndarray
     centre: np.ndarray
     spread: np.ndarray
+    noise: np.ndarray
 
     def encode(self, views: np.ndarray) -> np.ndarray:
         """Views, as (histories, n), in the network's units."""
@@ -50,6 +51,9 @@ def describe(views: np.ndarray, last_days: np.ndarray, ahead: np.ndarray) -> Fea
     deviation = np.abs(logs[:, -91:] - usual)
     deviation = np.minimum(deviation, 5 * _median(deviation)[:, None] + 0.2)
     spread = _mean(deviation)[:, None] + 0.02 + 0.1 * np.exp(-centre / 2)
+    # After a sudden change, such as a dormant channel waking, the past's calm is no guide to the scale.
+    lately = np.nan_to_num(np.abs(logs[:, -21:] - centre))
+    spread = np.maximum(spread, np.maximum(lately[:, -3:].mean(1) / 3, lately.max(1) / 10)[:, None])
     scaled = (logs - centre) / spread
 
     weeks = scaled.reshape(count, WEEKS, 7)
@@ -75,7 +79,7 @@ def describe(views: np.ndarray, last_days: np.ndarray, ahead: np.ndarray) -> Fea
     known = np.isfinite(logs)
     history = HISTORY - known.argmax(1)[:, None]
 
-    latest, fit = _autoregression(plain)
+    latest, fit, noise = _autoregression(plain)
     summary = [
         _shown(latest),
         fit,
@@ -114,13 +118,13 @@ def describe(views: np.ndarray, last_days: np.ndarray, ahead: np.ndarray) -> Fea
         at = HISTORY - np.round(year * _YEARS_BACK).astype(int) + ahead[..., None]
         then = plain[rows[..., None], at.clip(max=HISTORY - 1)] - offsets[:, None]
         days.append(_shown(np.stack([then[..., 0], _median(then)], -1)))
-    return Features(_join(summary), _join(days), centre, spread)
+    return Features(_join(summary), _join(days), centre, spread, noise)
 
 
-def _autoregression(plain: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _autoregression(plain: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Fit tomorrow to the days before it, on this channel's own past, by robust ridge regression.
 
-    Gives guesses at tomorrow (the fit's, yesterday, and two averages), and the fit's weights and errors.
+    Gives guesses at tomorrow (the fit's, yesterday, and two averages), the fit's weights and errors, and its usual error.
     A ReLU network is slow to learn such products of a channel's habits and its latest days.
     """
     days = plain[:, -(_FITTED + 28) :]
@@ -155,7 +159,11 @@ def _autoregression(plain: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         np.nan_to_num(np.log(sizes + 0.02) + 1),
         _shown(error[:, -3:] / usual),
     ]
-    return np.stack([guess, last[:, -1], means[0][:, -1], means[1][:, -1]], 1), _join(fit)
+    return (
+        np.stack([guess, last[:, -1], means[0][:, -1], means[1][:, -1]], 1),
+        _join(fit),
+        np.nan_to_num(sizes[:, 1:2], nan=1),
+    )
 
 
 _FITTED = 280

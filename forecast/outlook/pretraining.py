@@ -27,13 +27,13 @@ _CHECKPOINT_STEPS = 1000
 class Recipe:
     seed: int = 0
     members: int = 3
-    steps: int = 12_000
+    steps: int = 13_000
     batch: int = 512
     learning_rate: float = 1.5e-3
     weight_decay: float = 0.1
     encoder_width: int = 384
-    decoder_width: int = 128
-    code: int = 64
+    decoder_width: int = 160
+    code: int = 96
     pool: int = 500_000
     total_steps: int = 8000
     total_draws: int = 700
@@ -99,6 +99,8 @@ class _Lessons(Dataset):
         features = describe(histories, last_days, ahead)
         # Tomorrow matters most, and far days are mostly noise.
         weights = (1 + 3 * np.exp(-ahead / 1.2)) * (30 / np.maximum(ahead, 30)) ** 0.7
+        # A predictable channel's errors are small in these units, but matter as much to its owner.
+        weights = weights * (0.6 / (features.noise + 0.1)).clip(0.4, 3)
         return [
             features.summary,
             features.days,

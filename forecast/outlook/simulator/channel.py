@@ -35,7 +35,9 @@ def _creator(draw: Draws, dates: Almanac) -> tuple[float, np.ndarray]:
         lift += season(draw, dates, draw.scale(0.03, 0.3))
     if draw.chance(0.5):
         lift += _launch(draw)
-    return draw.scale(3, 1e5), lift + _jitter(draw, unrest)
+    if draw.chance(0.15):
+        lift += _eras(draw)
+    return draw.scale(1, 1e5), lift + _jitter(draw, unrest)
 
 
 def _reference(draw: Draws, dates: Almanac) -> tuple[float, np.ndarray]:
@@ -100,6 +102,13 @@ def _launch(draw: Draws) -> np.ndarray:
     if draw.chance(0.25):
         return np.log1p(draw.scale(1, 30) * (1 + age / draw.scale(2, 30)) ** -1.5)
     return -draw.between(0.5, 4) * np.exp(-age / draw.scale(10, 400))
+
+
+def _eras(draw: Draws) -> np.ndarray:
+    """Spells when the channel lies dormant or is hardly shown, with sudden ends."""
+    asleep = draw.wander(draw.scale(100, 600))
+    asleep = smooth((smooth(asleep, 10) > draw.between(0, 0.8)).astype(float), draw.scale(0.2, 3))
+    return np.log(1 - asleep + draw.scale(1e-4, 0.2))
 
 
 def _count(draw: Draws, rate: np.ndarray) -> np.ndarray:

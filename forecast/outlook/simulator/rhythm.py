@@ -23,11 +23,16 @@ def rhythm(draw: Draws, dates: Almanac, work: float, terms: float) -> np.ndarray
     # An audience on its break minds the weekend less.
     weekend = work * (1 - draw.between(0.1, 0.8) * min(1, 1.5 * terms) * off_term.clip(0, 1))
     weekend = weekend * np.exp(draw.scale(0.03, 0.3) * draw.wander(draw.scale(30, 400)))
-    quirks = draw.random.standard_normal(7) * draw.scale(0.004, 0.06)
+    # Some weekends are quieter than others, and each weekday's own habit changes over the months.
+    weekend = weekend * (1 + draw.scale(0.02, 0.2) * draw.wander(draw.scale(2, 20)))
+    quirks = draw.random.standard_normal(7)[dates.weekday] * draw.scale(0.004, 0.06)
+    if draw.chance(0.35):
+        habits = np.stack([draw.wander(draw.scale(30, 400)) for _ in range(7)])
+        quirks += habits[dates.weekday, np.arange(draw.days)] * draw.scale(0.01, 0.1)
     year_end = _span(dates.from_christmas, draw.between(-9, -2), draw.between(7, 13), draw.between(2, 8))
     year_end_drop = max(work, 0) * draw.between(0.3, 1.1) + draw.between(-0.05, 0.12)
     feast = np.isin(dates.from_christmas, (-1, 0, 6, 7)) * draw.between(0, 0.12 + 0.3 * abs(work))
-    lift = quirks[dates.weekday] - weekend * day_off - terms * off_term - feast
+    lift = quirks - weekend * day_off - terms * off_term - feast
     lift -= year_end * (year_end_drop * (1 - 0.7 * day_off) + terms * draw.between(0.3, 0.9))
     return lift
 

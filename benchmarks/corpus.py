@@ -1,0 +1,54 @@
+"""A folder of real series to measure on, and how to print the results."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import forecast
+
+
+def series(folder: Path) -> Iterator[tuple[str, pd.Series]]:
+    """Each readable CSV by name. Files named SOURCE__ANYTHING.csv count as one source."""
+    for path in sorted(folder.glob("*.csv")):
+        try:
+            yield path.stem, forecast.read(path).views
+        except forecast.InputError:
+            continue
+
+
+def source(name: str) -> str:
+    return name.split("__")[0]
+
+
+def origins(views: pd.Series, history: int, days: int, count: int) -> list[int]:
+    """Up to `count` evenly spread days seen, each after a known day and a month with a view a day."""
+    if len(views) < history + days:
+        return []
+    values = views.to_numpy()
+    count = min(count, 1 + (len(views) - history - days) // 7)
+    spread = np.linspace(len(views) - days, history, count).astype(int).tolist()
+    return [
+        n for n in spread if np.isfinite(values[n - 1 : n + 1]).all() and np.nanmean(values[:n][-28:]) >= 1
+    ]
+
+
+def by_source(values: pd.Series) -> pd.Series:
+    """Means per series, and then per source, of values indexed by series."""
+    return values.groupby(level="series").mean().dropna().groupby(source).mean()
+
+
+def ratio(errors: pd.Series, reference: pd.Series) -> str:
+    """The geometric mean over sources of the per-series ratio, with a 95% bootstrap interval."""
+    ours, theirs = (part.groupby(level="series").mean() for part in (errors, reference))
+    logs = by_source(np.log((ours / theirs).clip(0.05, 20))).to_numpy()
+    draws = np.random.default_rng(0).choice(logs, (5000, len(logs))).mean(1)
+    low, high = np.exp(np.quantile(draws, [0.025, 0.975]))
+    return f"{np.exp(logs.mean()):.2f} ({low:.2f}–{high:.2f})"
+
+
+def markdown(rows: list[dict[str, str]]) -> str:
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    lines = [names, ["---"] * len(names), *([row.get(name, "") for name in names] for row in rows)]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)

@@ -1,0 +1,106 @@
+"""The app in real Chromium, from a cold server."""
+
+import os
+import re
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.browser import CHART, FLAGS, IDLE, UPLOAD, chromium, served
+
+pytestmark = pytest.mark.skipif(
+    not chromium() and not os.environ.get("CI"), reason="Chromium is not on the PATH"
+)
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def log(tmp_path_factory):
+    return tmp_path_factory.mktemp("server") / "log"
+
+
+@pytest.fixture(scope="module")
+def running(log):
+    with served(log) as server, sync_playwright() as playwright:
+        yield server, playwright.chromium.launch(executable_path=chromium(), args=FLAGS)
+
+
+@pytest.fixture
+def browse(running):
+    server, browser = running
+
+    def browse(path, **context):
+        page = browser.new_context(viewport={"width": 1280, "height": 1400}, **context).new_page()
+        page.set_default_timeout(60_000)
+        page.goto(f"{server.url}/{path}")
+        page.wait_for_selector(CHART)
+        return page
+
+    yield browse
+    for context in browser.contexts:
+        context.close()
+
+
+def upload(page, name, views, header="Views"):
+    data = views.rename(header).to_csv(index_label="Date").encode()
+    page.set_input_files(UPLOAD, {"name": name, "mimeType": "text/csv", "buffer": data})
+    expect(page.get_by_text(f"{len(views)} days,").first).to_be_visible()
+    page.wait_for_selector(IDLE)
+
+
+def test_upload_change_a_setting_and_see_both_charts(browse, sample):
+    page = browse("train")
+    upload(page, "Totals.csv", sample[:400])
+    verdict = page.get_by_text("On the test days the model is off by")
+    before = verdict.inner_text()
+    page.get_by_role("slider", name=re.compile("Depth")).press("Home")
+    expect(page).to_have_url(re.compile("depth=0"))
+    expect(verdict).not_to_have_text(before)
+    page.wait_for_selector(IDLE)
+    expect(page.locator(CHART).nth(1)).to_be_visible()
+
+    page.get_by_role("link", name="Data").click()
+    expect(page.get_by_text("What was read")).to_be_visible()
+    expect(page.get_by_text("400 days,")).to_be_visible()
+    page.get_by_role("link", name="Train").click()
+    expect(page).to_have_url(re.compile("depth=0"))
+
+
+def test_two_visitors_see_only_their_own(browse, daily, log):
+    first, second = browse(""), browse("")
+    upload(first, "secret-one.csv", daily([111] * 100))
+    expect(second.get_by_text("Sample channel (simulated)")).to_be_visible()
+    upload(second, "secret-two.csv", daily([222] * 120))
+    first.get_by_text("90", exact=True).first.click()
+    for page, own, other in ((first, "777", "two"), (second, "1,550", "one")):
+        expect(page.get_by_test_id("stMetricValue").first).to_have_text(own)
+        assert f"secret-{other}" not in page.content()
+        assert "secret" not in page.url
+    assert "secret" not in log.read_text()
+
+
+def test_text_from_a_file_stays_text(browse, sample):
+    header = (
+        "=[a](http://localhost/a) ![b](http://localhost/b) www.example.test **c** :red[d] $e$ x@example.test"
+    )
+    page = browse("")
+    upload(page, "**bold** `code`.csv", sample[:60], header)
+    heading = page.locator("h2").first
+    expect(heading).to_contain_text("**c**")
+    assert heading.inner_text().replace("\u2060", "").startswith(header)
+    assert page.get_by_test_id("stMain").locator("a[href], img, code, .katex").count() == 0
+
+    page.get_by_role("link", name="Data").click()
+    with page.expect_download() as download:
+        page.get_by_text("Download the clean CSV").click()
+    assert download.value.path().read_text().startswith("date,'=[a]")
+
+
+@pytest.mark.parametrize("zone", ["America/Los_Angeles", "Pacific/Auckland"])
+def test_a_chart_shows_the_right_day_in_any_time_zone(browse, daily, zone):
+    page = browse("", timezone_id=zone)
+    upload(page, "days.csv", daily([500] * 40, "2024-01-01"))
+    chart = page.locator(CHART).first
+    box = chart.bounding_box()
+    chart.hover(position={"x": box["width"] - 7, "y": box["height"] / 2})
+    expect(page.locator("#vg-tooltip-element")).to_contain_text("Sun 10 Mar 2024")

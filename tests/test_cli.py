@@ -1,0 +1,94 @@
+import io
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import forecast
+from forecast.cli import main
+from forecast.commands import channels
+from forecast.resources import ROOT, SAMPLE
+
+
+@pytest.fixture
+def viewcast(capsys):
+    def run(*arguments, status=0):
+        assert main(list(map(str, arguments))) == status
+        out, err = capsys.readouterr()
+        return pd.read_csv(io.StringIO(out)) if out else None, err
+
+    return run
+
+
+def test_inspect_prints_the_series(viewcast, sample):
+    table, err = viewcast("inspect", SAMPLE, "--start", "2021-01-01")
+    assert table["views"].tolist() == sample["2021":].tolist()
+    assert "45 days, 2021-01-01 to 2021-02-14" in err
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["inspect", str(SAMPLE)]])
+def test_light_commands_import_no_torch(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "forecast", *arguments]
+    imported = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stderr
+    assert "forecast.cli" in imported
+    assert "torch" not in imported
+
+
+def test_predict_and_backtest_give_the_api_numbers(viewcast, sample):
+    table, _ = viewcast(
+        "predict", SAMPLE, "--days", 30, "--country", "TW", "--events", "2021-01-04,2021-02-20"
+    )
+    outlook = forecast.predict(sample, 30, country="TW", events=["2021-01-04", "2021-02-20"])
+    np.testing.assert_array_equal(table.iloc[:, 1:], outlook.table())
+    assert table["date"][0] == "2021-02-15"
+    scores, _ = viewcast("backtest", SAMPLE, "--end", "2017-05-01")
+    np.testing.assert_allclose(scores.iloc[:, 1:], forecast.backtest(sample[:"2017-05-01"]))
+
+
+def test_a_saved_model_forecasts(viewcast, sample, tmp_path):
+    table, err = viewcast("train", SAMPLE, "--depth", 0, "--epochs", 5, "--save", tmp_path / "m")
+    assert list(table) == ["date", "actual", "predicted", "split"]
+    assert "test days" in err
+    run = forecast.train(sample, forecast.Config(depth=0, epochs=5))
+    table, _ = viewcast("predict", SAMPLE, "--model", tmp_path / "m")
+    np.testing.assert_array_equal(table.iloc[:, 1:], forecast.predict(sample, model=run).table())
+
+
+def test_sweep_takes_lists(viewcast):
+    table, _ = viewcast("sweep", SAMPLE, "--depth", "0,1", "--seed", "0,1", "--epochs", 2)
+    assert table[["depth", "seed"]].to_numpy().tolist() == [[0, 0], [0, 1], [1, 0], [1, 1]]
+
+
+@pytest.mark.parametrize("per_task", [100, 1])
+def test_one_bad_file_does_not_stop_the_rest(viewcast, tmp_path, monkeypatch, per_task):
+    monkeypatch.setattr(channels, "_FILES_PER_TASK", per_task)
+    (tmp_path / "empty.csv").touch()
+    table, err = viewcast("predict", SAMPLE, tmp_path / "empty.csv", *[SAMPLE] * 3, status=1)
+    assert len(table) == 4 * 28
+    assert "empty.csv: The file is empty" in err
+
+
+def test_each_series_of_a_file_keeps_its_name_as_text(viewcast, sample, tmp_path):
+    parts = {"=SUM(A1)": sample[:60], "tiny": sample[:5], "b": sample[:50] * 2}
+    pd.concat(parts, names=["channel", "date"]).to_csv(tmp_path / "long.csv")
+    table, err = viewcast("predict", tmp_path / "long.csv", "--each", "--days", 7, status=1)
+    assert table["series"].unique().tolist() == ["'=SUM(A1)", "b"]
+    assert "tiny: This forecast needs 14 days" in err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["inspect", "absent.csv"], "cannot be opened"),
+        (["inspect", SAMPLE, "--metric", "Likes"], "Use --metric"),
+        (["train", SAMPLE, "--depth", "deep"], "depth must be"),
+        (["predict", SAMPLE, "--model", SAMPLE], "model"),
+    ],
+)
+def test_errors_are_one_plain_line(viewcast, arguments, words):
+    table, err = viewcast(*arguments, status=1)
+    assert table is None
+    assert words in err
+    assert err.count("\n") == 1
