@@ -1,0 +1,130 @@
+"""Lesson 4: a model that sees only past views misses a holiday. The calendar is the fix."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from forecast.learning.splits import default_splits
+from forecast.lessons.findings import Finding, Score, Verdict, amount, lower, verdict
+from forecast.lessons.lesson import Lesson, Result
+from forecast.lessons.study import Study
+from forecast.lessons.trials import SEEDS, Trial, spread, trial
+from forecast.occasions import holiday_names
+
+BLIND, TOLD = "Past views only", "With the calendar"
+KINDS = ("Special days", "Other days")
+EVENT = "Your event"
+FEWEST_TO_LEARN, FEWEST_TO_JUDGE = 3, 2
+
+
+def unseen_days(study: Study) -> pd.Series:
+    """The special days after the training days, by date, with the holiday that stands out most first."""
+    names = _names(study).iloc[default_splits(len(study.views)).validation :]
+    logs = np.log1p(study.views)
+    unusual = (logs - logs.shift(1).rolling(7, min_periods=1).median()).abs()
+    names = names[names != ""]
+    size = unusual[names.index]
+    size = size.groupby(names).transform("mean").where(names != EVENT, size)
+    return names[size[::-1].sort_values(ascending=False, kind="stable").index]
+
+
+def experiment(study: Study) -> Iterator[Result]:
+    config = study.config(28, depth=1, inputs="log", learning_rate=0.002, epochs=25)
+    special, trials = unseen_days(study), {}
+    for name in (BLIND, TOLD):
+        trials[name] = trial(study, config, special_days=name == TOLD)
+        days = trials[BLIND].days
+        unseen, marked = (days["split"] != "train").to_numpy(), days.index.isin(special.index)
+        groups = dict(zip(KINDS, (unseen & marked, unseen & ~marked), strict=True))
+        predicted = {model: each.days["predicted"] for model, each in trials.items()}
+        errors = pd.DataFrame(
+            {"model": model, "days": kind, **spread(each.score_on(model, chosen).by_seed)}
+            for model, each in trials.items()
+            for kind, chosen in groups.items()
+        )
+        table = pd.DataFrame({"Actual": days["actual"], **predicted, "holiday": _names(study)[days.index]})
+        tables = {"days": table, "errors": errors}
+        yield Result(tables, len(trials) / 3)
+    method = (
+        f"Two networks of one hidden layer see {config.window} days, and train from {len(SEEDS)} seeds for "
+        f"{config.epochs} epochs. The second is also told whether today, yesterday, the day before and the "
+        "day a week ago are special, and how that holiday moved the views in the training days. Both are "
+        f"judged on the last {unseen.sum():,} days, of which {len(special)} are special."
+    )
+    yield Result(tables, findings=_findings(trials, special, table, *groups.values()), method=method)
+
+
+def _names(study: Study) -> pd.Series:
+    """Each day's holiday or event. It is "" on an ordinary day and on a missing one."""
+    days = study.views.index
+    names = holiday_names(study.country, days)
+    names[(names == "") & days.isin(pd.DatetimeIndex(study.events))] = EVENT
+    return names.where(study.views.notna(), "")
+
+
+def _lacks(study: Study) -> str | None:
+    advice = "Choose your audience's country, or list your own events, under “Holidays and events” above."
+    if not study.country and not study.events:
+        return f"This lesson needs to know which days are special. {advice}"
+    learned, judged = int((_names(study)[study.training.index] != "").sum()), len(unseen_days(study))
+    ordinary = study.views.count() - len(study.training) - judged
+    if learned < FEWEST_TO_LEARN or judged < FEWEST_TO_JUDGE:
+        return (
+            f"This lesson needs {FEWEST_TO_LEARN} holidays or events among the training days and "
+            f"{FEWEST_TO_JUDGE} among the later days, and this file has {learned} and {judged}."
+        )
+    if ordinary < FEWEST_TO_JUDGE:
+        return "This lesson needs ordinary days to compare with, and nearly every day is marked as special."
+    return None
+
+
+def _findings(
+    trials: dict[str, Trial], special: pd.Series, days: pd.DataFrame, marked: np.ndarray, others: np.ndarray
+) -> tuple[Finding, ...]:
+    blind, told = trials[BLIND], trials[TOLD]
+    ordinary = replace(blind.score_on("ordinary days", others), preposition="on")
+    return (
+        _late(days, special.index[0], special.iloc[0], ordinary),
+        lower(
+            "Are special days harder to predict?",
+            "From past views alone, the error",
+            ordinary,
+            replace(blind.score_on("special days", marked), preposition="on"),
+            same_days=False,
+        ),
+        lower(
+            "Is it the missing input that is to blame?",
+            "On the special days, the error",
+            told.score_on("the calendar", marked),
+            blind.score_on("past views only", marked),
+        ),
+    )
+
+
+def _late(days: pd.DataFrame, day: pd.Timestamp, name: str, ordinary: Score) -> Finding:
+    question = "Does the model miss the day, and react a day late?"
+    on, after = (row for _, row in days.reindex(pd.date_range(day, periods=2)).iterrows())
+    evidence = (
+        f"{name}, {day.day} {day:%b %Y}, had {amount(on['Actual'])} views. From past views alone the model "
+        f"expected {amount(on[BLIND])}"
+    )
+    surprise = on["Actual"] - on[BLIND]
+    if abs(surprise) <= 2 * ordinary.mean:
+        return Finding(question, Verdict.DISAGREES, f"{evidence}, which is no unusual miss.")
+    if np.isnan(after[BLIND]):
+        return Finding(question, Verdict.SEEN, f"{evidence}. The next day is not in the data.")
+    followed = (after[BLIND] - on[BLIND]) / surprise > 1 / 3
+    return Finding(question, verdict(followed), f"{evidence}, and for the next day {amount(after[BLIND])}.")
+
+
+LESSON = Lesson(
+    "Holiday miss",
+    "Why does a good model miss a holiday?",
+    "The lecture's best model missed the dip on Lunar New Year's Eve, and then predicted it for the day "
+    "after. More layers cannot help, since nothing in the past views announces a holiday. The fix is to "
+    "**give the model what you know**: here, the calendar.",
+    experiment,
+    lacks=_lacks,
+)

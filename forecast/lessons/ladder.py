@@ -1,0 +1,127 @@
+"""Lesson 3: the lecture's ten models, from one day in a line to four layers, beside its published errors."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import pandas as pd
+
+from forecast.learning.inside import day_weights
+from forecast.lessons.findings import Finding, Score, lower, no_lower
+from forecast.lessons.lesson import Lesson, Result
+from forecast.lessons.study import Study
+from forecast.lessons.trials import TEST_ERROR, TRAINING_ERROR, Trial, days_used, error_table, trial
+
+EPOCHS = 25
+HERE, LECTURE = "This data", "The lecture"
+
+
+class Rung(NamedTuple):
+    """A model, and its mean absolute errors in views on Hung-yi Lee's slides."""
+
+    window: int
+    depth: int
+    width: int
+    train: int
+    test: int
+
+
+RUNGS = {
+    "Linear, 1 day": Rung(1, 0, 1, 480, 580),
+    "Linear, 7 days": Rung(7, 0, 1, 380, 490),
+    "Linear, 28 days": Rung(28, 0, 1, 330, 460),
+    "Linear, 56 days": Rung(56, 0, 1, 320, 460),
+    "10 ReLUs": Rung(56, 1, 10, 320, 450),
+    "100 ReLUs": Rung(56, 1, 100, 280, 430),
+    "1000 ReLUs": Rung(56, 1, 1000, 270, 430),
+    "2 layers of 100": Rung(56, 2, 100, 180, 390),
+    "3 layers of 100": Rung(56, 3, 100, 140, 380),
+    "4 layers of 100": Rung(56, 4, 100, 100, 440),
+}
+LECTURE_WEIGHTS = (0.79, -0.31, 0.12, -0.01, -0.10, 0.30, 0.18)
+
+
+def experiment(study: Study) -> Iterator[Result]:
+    published = pd.DataFrame(
+        {"model": name, "split": split, "mean": getattr(rung, split)}
+        for split in ("train", "test")
+        for name, rung in RUNGS.items()
+    )
+    trials: dict[str, Trial] = {}
+    tables = {"published": published}
+    for count, (name, rung) in enumerate(RUNGS.items()):
+        if rung.depth or study.window(rung.window) == rung.window:
+            config = study.config(rung.window, depth=rung.depth, width=rung.width, epochs=_epochs(rung))
+            trials[name] = trial(study, config)
+            tables = tables | {"errors": error_table(trials)}
+        if name == "Linear, 7 days":
+            tables["weights"] = _weights(trials[name])
+        yield Result(tables, (count + 1) / (len(RUNGS) + 1))
+    window = study.window(56)
+    short = f" A window of 56 days does not fit this data, so the networks see {window}." * (window < 56)
+    method = (
+        f"{days_used(trials['100 ReLUs'])} As in the lecture, the inputs are the raw views and nothing stops "
+        f"training early. Adam runs for {EPOCHS} epochs, and longer for the smallest models.{short}"
+    )
+    yield Result(tables | {"side by side": _side_by_side(tables)}, findings=_findings(trials), method=method)
+
+
+def _epochs(rung: Rung) -> int:
+    """Few weights move the output slowly, and cost little to train for longer."""
+    return EPOCHS * (3 if rung.width <= 10 else 1)
+
+
+def _weights(week: Trial) -> pd.DataFrame:
+    ours = sum(day_weights(run) for run in week.runs) / len(week.runs)
+    table = pd.DataFrame({HERE: ours, LECTURE: LECTURE_WEIGHTS})
+    return table.melt(ignore_index=False, var_name="source", value_name="weight").reset_index()
+
+
+def _side_by_side(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    ours, theirs = (
+        tables[name].pivot(index="model", columns="split", values="mean") for name in ("errors", "published")
+    )
+    columns = {
+        "Train": ours["train"],
+        "Test": ours["test"],
+        "Lecture's train": theirs["train"],
+        "Lecture's test": theirs["test"],
+    }
+    return pd.DataFrame(columns).reindex(list(RUNGS)).rename_axis("Model")
+
+
+def _findings(trials: dict[str, Trial]) -> tuple[Finding, ...]:
+    linear = [name for name in trials if not RUNGS[name].depth]
+
+    def pair(first: str, second: str, split: str = "test") -> tuple[Score, Score]:
+        return trials[first].score(_words(first), split), trials[second].score(_words(second), split)
+
+    one, three, four = "100 ReLUs", "3 layers of 100", "4 layers of 100"
+    findings = [lower("Does seeing a week beat seeing one day?", TEST_ERROR, *pair(linear[1], linear[0]))]
+    if len(linear) == 4:
+        findings.append(
+            no_lower("Do the gains stop at a window of 28?", TEST_ERROR, *pair(linear[3], linear[2]))
+        )
+    return (
+        *findings,
+        lower("Does a hidden layer beat the linear model?", TEST_ERROR, *pair(one, linear[-1])),
+        no_lower("Do the gains stop at 100 ReLUs?", TEST_ERROR, *pair("1000 ReLUs", one)),
+        lower("Do more layers fit the training days better?", TRAINING_ERROR, *pair(four, one, "train")),
+        lower("Do three layers predict better than one?", TEST_ERROR, *pair(three, one)),
+        lower("Does a fourth layer overfit?", TEST_ERROR, *pair(three, four)),
+    )
+
+
+def _words(name: str) -> str:
+    rung = RUNGS[name]
+    return name if rung.depth else f"a line over {name.removeprefix('Linear, ')}"
+
+
+LESSON = Lesson(
+    "The lecture's table",
+    "Does a bigger model predict better?",
+    "Hung-yi Lee predicted his own channel's views with ten models, each a step up from the last: first a "
+    "longer window, then more ReLUs, then more layers. Here the same ten train on this data. The "
+    "**training error** is on days that a model studied, and the **test error** on later days that it "
+    "never saw. Only the second is forecasting.",
+    experiment,
+)

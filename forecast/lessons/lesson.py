@@ -1,0 +1,51 @@
+"""What a lesson is, and what it gives back."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from forecast.errors import InputError
+from forecast.learning.config import Config
+from forecast.learning.splits import fits
+from forecast.lessons.findings import Finding
+from forecast.lessons.study import Study
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """The tables so far. The last result of an experiment has `done` at 1, and the findings."""
+
+    tables: dict[str, pd.DataFrame]
+    done: float = 1.0
+    findings: tuple[Finding, ...] = ()
+    method: str = ""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`days` is the least data that will do. `lacks` says what else a study is missing, if anything."""
+
+    title: str
+    question: str
+    idea: str
+    experiment: Callable[..., Iterator[Result]]
+    days: int = 84
+    lacks: Callable[[Study], str | None] | None = None
+
+    def obstacle(self, study: Study) -> str | None:
+        """Why the lesson cannot run on these days, in plain words, or None."""
+        if (known := study.views.count()) < self.days:
+            return f"This lesson needs at least {self.days} days of data, and this file has {known}."
+        if len(study.training) < self.days / 2 or not fits(study.views, Config(window=1)):
+            return "This lesson needs days to train on and later days to test on, and too many are missing."
+        if study.training.iloc[1:-1].nunique() == 1:
+            return "This lesson needs views that change from day to day, and these stay the same."
+        return self.lacks(study) if self.lacks else None
+
+    def run(self, study: Study, **controls: Any) -> Iterator[Result]:
+        """Partial results as they come, then the finished one."""
+        if obstacle := self.obstacle(study):
+            raise InputError(obstacle)
+        return self.experiment(study, **controls)

@@ -1,0 +1,102 @@
+"""Lesson 5: the optimizers side by side, and how batch size, updates and epochs relate."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pandas as pd
+
+from forecast.learning.config import Config
+from forecast.lessons.findings import Finding, Score, Verdict, amount, lower
+from forecast.lessons.lesson import Lesson, Result
+from forecast.lessons.study import Study
+from forecast.lessons.trials import TRAINING_ERROR, Trial, curve_table, days_used, trial
+
+NAMES = {"sgd": "SGD", "momentum": "Momentum", "adagrad": "Adagrad", "rmsprop": "RMSProp", "adam": "Adam"}
+BATCH_SIZES, WHOLE = (4, 16, 64, 256), "All days"
+EPOCHS, BATCH_EPOCHS = 30, 15
+TRIED_RATES = (0.3, 1, 3)
+
+
+def experiment(study: Study, boost: float = 1.0) -> Iterator[Result]:
+    """`boost` multiplies the learning rate that suits each optimizer best."""
+    base = study.config(28, depth=2, width=32, epochs=EPOCHS)
+    rows = study.examples(base).training_rows
+    sizes = {str(size): size for size in BATCH_SIZES if size < rows} | {WHOLE: rows}
+    steps = len(NAMES) + len(sizes) + 1
+    raced: dict[str, Trial] = {}
+    for key, name in NAMES.items():
+        tuned = _tuned(study, replace(base, optimizer=key))
+        boosted = replace(tuned.config, learning_rate=boost * tuned.config.rate)
+        raced[name] = tuned if boost == 1 else trial(study, boosted)
+        tables = {"optimizers": curve_table(raced)}
+        yield Result(tables, len(raced) / steps)
+    batched: dict[str, Trial] = {}
+    for name, size in sizes.items():
+        batched[name] = trial(study, replace(base, batch_size=size, epochs=BATCH_EPOCHS))
+        tables = tables | {"batches": curve_table(batched), "updates": _updates(batched)}
+        yield Result(tables, (len(raced) + len(batched)) / steps)
+    rates = ", ".join(f"{name} {each.config.rate:.3g}" for name, each in raced.items())
+    method = (
+        f"The network has {base.depth} layers of {base.width} ReLUs and sees {base.window} days. "
+        f"{days_used(raced['Adam'])} Each optimizer tried {len(TRIED_RATES)} learning rates, and its best "
+        f"was multiplied by {boost:g}: {rates}. The batch sizes all use Adam at {base.rate:g}."
+    )
+    yield Result(tables, findings=_findings(raced, batched), method=method)
+
+
+def _tuned(study: Study, config: Config) -> Trial:
+    """The best of a few learning rates on the training days, so that no optimizer loses by a poor default."""
+    tried = [trial(study, replace(config, learning_rate=times * config.rate)) for times in TRIED_RATES]
+    return min(tried, key=lambda each: (each.diverged, each.score("", "train").mean))
+
+
+def _updates(batched: dict[str, Trial]) -> pd.DataFrame:
+    rows = {
+        name: {
+            "Updates per epoch": each.updates_per_epoch,
+            f"Updates in {BATCH_EPOCHS} epochs": each.updates_per_epoch * BATCH_EPOCHS,
+            "Training error": each.score(name, "train").mean,
+        }
+        for name, each in batched.items()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("Batch size")
+
+
+def _findings(raced: dict[str, Trial], batched: dict[str, Trial]) -> tuple[Finding, ...]:
+    ends = {name: each.score(name, "train") for name, each in raced.items()}
+    small, whole = batched[str(BATCH_SIZES[0])], batched[WHOLE]
+    return (
+        lower("Does momentum get further than plain descent?", TRAINING_ERROR, ends["Momentum"], ends["SGD"]),
+        lower("Does a step size for each weight get further?", TRAINING_ERROR, ends["RMSProp"], ends["SGD"]),
+        lower("Does Adam, which has both?", TRAINING_ERROR, ends["Adam"], ends["SGD"]),
+        _standings(list(ends.values())),
+        lower(
+            "Do small batches learn more in an epoch?",
+            f"After {BATCH_EPOCHS} epochs, the training error",
+            small.score(f"{small.updates_per_epoch:,} updates an epoch", "train"),
+            whole.score("one", "train"),
+        ),
+    )
+
+
+def _standings(ends: list[Score]) -> Finding:
+    listed = [
+        f"{end.name} {'diverged' if end.diverged else amount(end.mean)}"
+        for end in sorted(ends, key=lambda end: (end.diverged, end.mean))
+    ]
+    caution = "Where two are close, other seeds or rates can change the order."
+    return Finding(
+        f"Who has the lowest training error after {EPOCHS} epochs?",
+        Verdict.SEEN,
+        f"{', '.join(listed)}. {caution}",
+    )
+
+
+LESSON = Lesson(
+    "Optimizers",
+    "Which way down is fastest?",
+    "Five optimizers start from the same weights and see the same batches. **Momentum** keeps some of its "
+    "last move, **Adagrad** and **RMSProp** shorten the steps of weights with large gradients, and "
+    "**Adam** does both. Each batch makes one *update*, and one pass through all the batches is an *epoch*.",
+    experiment,
+)

@@ -1,0 +1,68 @@
+"""The days that a lesson works on, and settings sized to them."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+import pandas as pd
+
+from forecast.learning.config import Config
+from forecast.learning.examples import Examples, examples
+from forecast.learning.splits import default_splits, split
+from forecast.series import checked
+
+# The length of the lecture's data, rounded up. It bounds the time that a lesson takes.
+MOST_DAYS = 1550
+WINDOWS = (1, 7, 14, 28, 56)
+
+
+def _carry_on(*_: object) -> None:
+    """The pulse of a run that nobody cancels."""
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """`left_out` counts the earlier days that were cut. `pulse` is called often, and cancels by raising."""
+
+    views: pd.Series
+    left_out: int
+    country: str | None
+    events: tuple[date, ...]
+    pulse: Callable[..., object]
+
+    @classmethod
+    def of(
+        cls,
+        views: pd.Series,
+        country: str | None = None,
+        events: tuple[date, ...] = (),
+        pulse: Callable[..., object] = _carry_on,
+    ) -> "Study":
+        whole = checked(views)
+        latest = checked(whole.iloc[-MOST_DAYS:])
+        return cls(latest, len(whole) - len(latest), country, events, pulse)
+
+    @property
+    def training(self) -> pd.Series:
+        """The training days that have a count."""
+        return self.views.iloc[: default_splits(len(self.views)).validation].dropna()
+
+    def window(self, most: int) -> int:
+        """The longest usual window, up to `most`, that leaves half of the training days to learn from."""
+        return max(days for days in WINDOWS if days <= min(most, len(self.training) / 2))
+
+    def config(self, window: int, batches: int = 16, **settings: Any) -> Config:
+        """Like the lecture's models: raw inputs and no early stopping, unless `settings` differ.
+
+        An epoch has about `batches` updates whatever the data's length, so a short file trains as far.
+        """
+        window = self.window(window)
+        # Rounding up avoids a last batch of a few days, whose noisy update would end every epoch.
+        size = math.ceil((len(self.training) - window) / batches)
+        usual: dict[str, Any] = {"inputs": "raw", "patience": None, "device": "cpu", "batch_size": size}
+        return Config(window=window, **(usual | settings))
+
+    def examples(self, config: Config) -> Examples:
+        return examples(self.views, config, split(self.views, config))

@@ -1,0 +1,104 @@
+"""Lesson 6: gradients vanish in a deep sigmoid network, and three remedies bring them back."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from forecast.learning.config import Config
+from forecast.learning.inside import gradient_sizes
+from forecast.lessons.findings import Finding, Verdict, lower, verdict
+from forecast.lessons.lesson import Lesson, Result
+from forecast.lessons.study import Study
+from forecast.lessons.trials import TRAINING_ERROR, Trial, curve_table, days_used, spread, trial
+
+DEEP, RELU, RESIDUAL, RBM = "Deep sigmoid", "ReLU", "Residual", "RBM pre-training"
+SHALLOW = "One sigmoid layer"
+MODELS = (DEEP, RELU, RESIDUAL, RBM, SHALLOW)
+REMEDIES = {RELU: "ReLUs", RESIDUAL: "residual connections", RBM: "RBM pre-training"}
+
+
+def experiment(study: Study, depth: int = 10) -> Iterator[Result]:
+    deep = study.config(14, batches=32, depth=depth, width=32, activation="sigmoid", epochs=25)
+    configs = {
+        DEEP: deep,
+        RELU: replace(deep, activation="relu"),
+        RESIDUAL: replace(deep, residual=True),
+        RBM: replace(deep, pretrain=True),
+    }
+    steps = 2 * len(configs) + 2
+    sizes = []
+    for name, config in configs.items():
+        sizes.append(_gradients(study, config).assign(model=name))
+        tables = {"gradients": pd.concat(sizes, ignore_index=True)}
+        yield Result(tables, len(sizes) / steps)
+    trials: dict[str, Trial] = {}
+    for name, config in (configs | {SHALLOW: replace(deep, depth=1)}).items():
+        trials[name] = trial(study, config)
+        tables = tables | {"curves": curve_table(trials)}
+        yield Result(tables, (len(sizes) + len(trials)) / steps)
+    method = (
+        f"The networks have {depth} layers of {deep.width} units, see {deep.window} days and train with "
+        f"Adam. {days_used(trials[DEEP])} A layer's gradient is the mean size over its weights, after one "
+        "epoch. The residual and pre-trained networks keep their sigmoids."
+    )
+    yield Result(tables, findings=_findings(tables["gradients"], trials, depth), method=method)
+
+
+def _gradients(study: Study, config: Config) -> pd.DataFrame:
+    """By hidden layer. The output weights start at zero and pass nothing back, so one epoch comes first."""
+    runs = trial(study, replace(config, epochs=1)).runs
+    sizes = np.array([gradient_sizes(run).to_numpy()[: config.depth] for run in runs])
+    return pd.DataFrame({"layer": range(1, config.depth + 1), **spread(sizes)})
+
+
+def _findings(gradients: pd.DataFrame, trials: dict[str, Trial], depth: int) -> tuple[Finding, ...]:
+    deep = trials[DEEP].score(f"{depth} plain sigmoid layers", "train")
+    return (
+        _fading(gradients),
+        lower(
+            "Does the deep network train worse than a shallow one?",
+            TRAINING_ERROR,
+            trials[SHALLOW].score("one layer", "train"),
+            deep,
+        ),
+        *(
+            lower(
+                f"Does it train better with {words}?",
+                TRAINING_ERROR,
+                trials[name].score(words, "train"),
+                deep,
+            )
+            for name, words in REMEDIES.items()
+        ),
+    )
+
+
+def _fading(gradients: pd.DataFrame) -> Finding:
+    question = "Does the gradient fade on its way back through sigmoids?"
+    sigmoid, relu = (gradients.loc[gradients["model"] == name, "mean"].to_numpy() for name in (DEEP, RELU))
+    if not (sigmoid[0] and relu[0]):
+        return Finding(question, Verdict.SEEN, "No gradient reaches the first layer at all.")
+    fade, relu_fade = sigmoid[-1] / sigmoid[0], relu[-1] / relu[0]
+    return Finding(
+        question,
+        verdict(fade > 2 * max(relu_fade, 1)),
+        f"The last hidden layer's gradient is {_times(fade)} the first's. With ReLUs it is "
+        f"{_times(relu_fade)}.",
+    )
+
+
+def _times(ratio: float) -> str:
+    return f"{float(f'{ratio:.2g}'):,.12g} times"
+
+
+LESSON = Lesson(
+    "Vanishing gradients",
+    "Why can a deeper network learn less?",
+    "The gradient travels from the output back to the input, and each sigmoid on the way multiplies it by a "
+    "slope of at most 0.25. Little reaches the first layers. **ReLUs** pass it on whole, **residual "
+    "connections** give it a way around each layer, and **RBM pre-training**, the oldest remedy, gives each "
+    "layer useful weights before the descent begins.",
+    experiment,
+)

@@ -1,0 +1,179 @@
+"""Each lesson shows its effect on data that has it, and says so on data that does not."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from forecast.learning.network import Shape
+from forecast.lessons import curves, depth, holiday, ladder, optimizers, overfitting, surface, vanishing
+from forecast.lessons.findings import Verdict, conclusion
+from forecast.lessons.study import Study
+
+
+@pytest.fixture(scope="module")
+def year(sample):
+    return Study.of(sample[-365:], "TW")
+
+
+@pytest.fixture(scope="module")
+def noise(daily):
+    return Study.of(daily(np.random.default_rng(1).poisson(500, 400)), "US")
+
+
+def finished(module, study, **controls):
+    return list(module.LESSON.run(study, **controls))[-1]
+
+
+def answer(result, words):
+    (found,) = (finding for finding in result.findings if words in finding.question)
+    return found.verdict
+
+
+def test_the_surface_is_centred_on_least_squares(year):
+    tables = finished(surface, year).tables
+    x, y = year.training.to_numpy()[:-1], year.training.to_numpy()[1:]
+    lowest, paths = tables["lowest"].iloc[0], tables["paths"]
+    assert [lowest["w"], lowest["b"]] == pytest.approx(np.polyfit(x, y, 1))
+    assert paths["optimizer"].nunique() == 5
+    last = paths[paths["optimizer"] == "Momentum"].iloc[-1]
+    assert last["error"] == pytest.approx(np.sqrt(np.mean((last["b"] + last["w"] * x - y) ** 2)))
+    assert last["error"] == pytest.approx(lowest["error"], rel=0.02)
+
+
+@pytest.mark.parametrize("loss", ["mae", "mse"])
+def test_contours_join_equal_errors_above_the_lowest(year, loss):
+    tables = finished(surface, year, loss=loss).tables
+    assert np.allclose(tables["contours"]["error"], tables["contours"]["level"], rtol=0.03)
+    assert tables["lowest"]["error"][0] <= tables["paths"]["error"].min() * (1 + 1e-6)
+
+
+@pytest.mark.parametrize(("rate", "outcome"), [(0.003, "Still on the way"), (0.6, "Diverged")])
+def test_the_learning_rate_decides_how_descent_ends(year, rate, outcome):
+    ends = finished(surface, year, rate=rate).tables["ends"].set_index("optimizer")
+    assert ends["outcome"]["SGD"] == outcome
+
+
+def test_only_momentum_leaves_the_plateau(year):
+    result = finished(surface, year)
+    errors = result.tables["rolls"].groupby("optimizer")["error"]
+    assert errors.last()["SGD"] > 0.95 * errors.first()["SGD"]
+    assert errors.last()["Momentum"] < 1.1 * result.tables["plateau"]["error"].min()
+    assert answer(result, "plateau") is Verdict.AGREES
+    assert answer(finished(surface, year, momentum=0), "plateau") is Verdict.SEEN
+
+
+def test_yesterday_says_nothing_about_noise(noise):
+    assert answer(finished(surface, noise), "repeat yesterday") is Verdict.DISAGREES
+
+
+def test_units_add_up_to_the_curve_and_each_one_helps(year):
+    tables = finished(curves, year).tables
+    for kind, errors in tables["errors"].groupby("kind")["error"]:
+        assert errors.is_monotonic_decreasing
+        total = tables["sums"].query("kind == @kind and units == 6").set_index("date")["sum"]
+        parts = curves.parts(tables["parts"], kind, 6)
+        assert parts["unit"].nunique() == 6
+        assert np.ptp(total - parts.groupby("date")["views"].sum()) < 0.1
+    pair = tables["pair"].query("line == 'Their sum'")
+    assert np.allclose(pair["output"], np.clip(pair["input"] / 6 + 0.5, 0, 1))
+
+
+def test_one_relu_draws_one_corner(daily):
+    result = finished(curves, Study.of(daily(100 + 10 * np.maximum(np.arange(28) - 12, 0))))
+    assert result.tables["errors"].set_index(["kind", "units"])["error"]["ReLU", 1] < 0.01
+    assert answer(result, "what a line cannot") is Verdict.AGREES
+
+
+def test_the_table_stands_beside_the_lectures(sample):
+    result = finished(ladder, Study.of(sample[-730:]))
+    table = result.tables["side by side"]
+    assert table.shape == (10, 4)
+    assert table.notna().all(axis=None)
+    assert list(table.loc["3 layers of 100"][2:]) == [140, 380]
+    assert answer(result, "seeing a week") is answer(result, "fit the training days") is Verdict.AGREES
+    weights = result.tables["weights"].pivot(index="days_back", columns="source", values="weight")
+    assert weights.corr().iloc[0, 1] > 0.8
+
+
+def test_a_short_table_leaves_out_the_long_window_and_can_disagree(noise):
+    result = finished(ladder, Study.of(noise.views[:150]))
+    assert list(result.tables["side by side"].query("Test.isna()").index) == ["Linear, 56 days"]
+    assert "the networks see 28" in result.method
+    assert answer(result, "seeing a week") is not Verdict.AGREES
+
+
+def test_the_calendar_fixes_lunar_new_years_eve(sample):
+    study = Study.of(sample, "TW")
+    assert holiday.unseen_days(study).index[0] == pd.Timestamp("2021-02-11")
+    result = finished(holiday, study)
+    eve = result.tables["days"].loc["2021-02-11"]
+    assert eve[holiday.BLIND] > 1.5 * eve["Actual"]
+    assert eve[holiday.TOLD] == pytest.approx(eve["Actual"], rel=0.15)
+    assert answer(result, "a day late") is answer(result, "missing input") is Verdict.AGREES
+
+
+def test_holidays_that_do_nothing_disagree_with_the_lecture(noise):
+    result = finished(holiday, noise)
+    assert answer(result, "missing input") is not Verdict.AGREES
+    assert "disagrees" in conclusion(result.findings)
+
+
+def test_the_holiday_lesson_needs_special_days(sample):
+    assert "which days are special" in holiday.LESSON.obstacle(Study.of(sample))
+    early = tuple(sample.index[:5].date)
+    assert "has 5 and 0" in holiday.LESSON.obstacle(Study.of(sample, events=early))
+    assert "ordinary days" in holiday.LESSON.obstacle(Study.of(sample, events=tuple(sample.index.date)))
+
+
+def test_optimizers_learn_and_batches_count_updates(year):
+    result = finished(optimizers, year)
+    errors = result.tables["optimizers"].query("split == 'train'").groupby("model")["mean"]
+    assert (errors.last() < errors.first()).sum() == 5
+    # 255 training days, less a window of 28.
+    assert result.tables["updates"]["Updates per epoch"].to_dict() == {
+        "4": 57,
+        "16": 15,
+        "64": 4,
+        "All days": 1,
+    }
+    assert answer(result, "small batches") is Verdict.AGREES
+
+
+def test_a_diverged_optimizer_is_named(sample):
+    result = finished(optimizers, Study.of(sample[:90]), boost=1e4)
+    assert "SGD diverged" in result.findings[3].evidence
+
+
+def test_gradients_vanish_and_each_remedy_helps(year):
+    result = finished(vanishing, year)
+    sizes = result.tables["gradients"].pivot(index="layer", columns="model", values="mean")
+    reaching = sizes.loc[1] / sizes.loc[10]
+    assert reaching.pop(vanishing.DEEP) < 1e-3
+    assert (reaching > 0.01).all()
+    assert [finding.verdict for finding in result.findings] == [Verdict.AGREES] * 5
+
+
+def test_noise_is_memorized_and_the_remedies_limit_it(noise):
+    result = finished(overfitting, noise)
+    errors = result.tables["errors"].pivot(index="model", columns="split", values="mean")
+    assert errors["train"].idxmin() == overfitting.PLAIN
+    assert errors["test"][overfitting.STOPPED] < errors["test"][overfitting.PLAIN]
+    for words in ("never saw", "near zero", "raise the training error"):
+        assert answer(result, words) is Verdict.AGREES
+    assert "all 128 thinned forms strays 0:" in result.findings[-1].evidence
+    assert np.allclose(result.tables["weights"].groupby("model")["share"].sum(), 1)
+
+
+def test_shapes_are_compared_at_equal_parameters(year):
+    result = finished(depth, year)
+    errors = result.tables["errors"]
+    assert errors.groupby("data").size().to_dict() == {depth.ALL: 4, depth.FIFTH: 4}
+    assert np.allclose(errors["parameters"], Shape(28, depth.FAT_WIDTH, 1).parameters, rtol=0.05)
+    assert "The fifth is 46 days" in result.method
+    assert list(result.tables["pieces"].query("layout == @depth.FOLDED")["pieces"]) == [2, 4, 8, 16, 32, 64]
+
+
+def test_each_layer_folds_the_one_below():
+    x = np.linspace(0, 1, 101)
+    assert np.allclose(depth.folded(1, x), 1 - np.abs(2 * x - 1))
+    assert np.allclose(depth.folded(4, x), depth.folded(1, depth.folded(3, x)))

@@ -1,0 +1,76 @@
+"""What holds for every lesson."""
+
+import re
+
+import numpy as np
+import pytest
+
+from forecast import InputError
+from forecast.lessons.catalog import LESSONS
+from forecast.lessons.study import MOST_DAYS, Study
+
+
+@pytest.fixture(scope="module")
+def awkward(daily):
+    """Ninety days of a tiny channel, with missing days, and a viral day on each side of the split."""
+    values = np.random.default_rng(0).poisson(0.7, 90).astype(float)
+    values[[30, 80]], values[[10, 11, 70]] = 2e6, np.nan
+    views = daily(values)
+    return Study.of(views, events=tuple(views.index[5::9].date))
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_finishes_on_awkward_data(awkward, number):
+    *partial, last = LESSONS[number].run(awkward)
+    shares = [result.done for result in partial]
+    assert shares == sorted(shares)
+    assert all(result.done < 1 and not result.findings for result in partial)
+    assert last.done == 1
+    assert last.findings
+    assert all(len(table) for table in last.tables.values())
+    assert not re.search(
+        r"\b(nan|inf)\b", " ".join([last.method, *(each.evidence for each in last.findings)])
+    )
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_the_pulse_cancels(sample, number):
+    def leave(*_):
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        next(LESSONS[number].run(Study.of(sample, "TW", pulse=leave)))
+
+
+def test_four_weeks_suit_only_the_first_two(sample):
+    study = Study.of(sample[:28], "TW")
+    assert [number for number, lesson in LESSONS.items() if not lesson.obstacle(study)] == [1, 2]
+    with pytest.raises(InputError, match="at least 84 days of data, and this file has 28"):
+        LESSONS[3].run(study)
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        ([5] * 200, "stay the same"),
+        ([1] + [np.nan] * 400 + [1, 2] * 50, "too many are missing"),
+        ([1, 2] * 50 + [np.nan] * 400 + [1], "too many are missing"),
+    ],
+)
+def test_unusable_days_are_explained(daily, values, words):
+    assert all(words in lesson.obstacle(Study.of(daily(values))) for lesson in LESSONS.values())
+
+
+def test_forty_years_are_cut_to_the_latest(daily):
+    views = daily(np.arange(14_610), "1985-01-01")
+    study = Study.of(views)
+    assert study.left_out == 14_610 - MOST_DAYS
+    assert study.views.equals(views[-MOST_DAYS:])
+
+
+@pytest.mark.parametrize(("days", "window"), [(90, 28), (365, 56), (1506, 56)])
+def test_settings_fit_the_length(sample, days, window):
+    study = Study.of(sample[:days])
+    config = study.config(56)
+    assert config.window == window
+    assert 11 <= study.examples(config).training_rows / config.batch_size <= 16
