@@ -1,0 +1,88 @@
+"""Charts of what a lesson's trained models predict, and of their weights."""
+
+import altair as alt
+import pandas as pd
+
+from forecast.charts import theme
+from forecast.charts.lessons import colours, counts, number_tip
+from forecast.lessons import holiday, ladder, overfitting
+
+CALENDAR = {holiday.BLIND: theme.ALERT, holiday.TOLD: theme.PREDICTED}
+_BEFORE, _AFTER = pd.Timedelta(days=10), pd.Timedelta(days=7)
+
+
+def around(days: pd.DataFrame, day: pd.Timestamp, label: str) -> theme.Figure:
+    """The predictions near one special day, with each special day shaded."""
+    near = days.loc[day - _BEFORE : day + _AFTER]
+    rows = near.reset_index().melt(["date", "holiday"], var_name="line", value_name="views")
+    half = pd.Timedelta(hours=12)
+    special = near.index[near["holiday"] != ""]
+    shades = pd.DataFrame({"date": special - half, "end": special + half, "chosen": special == day})
+    x = theme.date_axis().axis(format="%e %b", tickCount=6)
+    y = theme.views_axis("views", label).axis(counts()).scale(zero=False, padding=12)
+    lines = theme.table().encode(x, y, colours("line", {"Actual": theme.ACTUAL} | CALENDAR, 2))
+    tips = [theme.date_tip(), alt.Tooltip("holiday:N", title="Occasion"), number_tip("views", label)]
+    strength = alt.when(alt.datum.chosen).then(alt.value(0.28)).otherwise(alt.value(0.1))
+    chart = alt.layer(
+        theme.table("shades").mark_rect(color=theme.ACTUAL).encode(x, alt.X2("end:T"), opacity=strength),
+        lines.mark_line(strokeWidth=2.2, strokeJoin="round"),
+        lines.mark_circle(size=45, opacity=1).encode(tooltip=tips),
+    )
+    return theme.figure(chart, 400, rows=rows, shades=shades)
+
+
+def day_weights(table: pd.DataFrame) -> theme.Figure:
+    sources = {ladder.HERE: theme.PREDICTED, ladder.LECTURE: theme.SERIES[4]}
+    x = alt.X("days_back:O", title="Days back (1 is yesterday)")
+    return _grouped(table, x, "weight", "Weight", ".2f", "source", sources)
+
+
+def weight_sizes(table: pd.DataFrame) -> theme.Figure:
+    models = {
+        overfitting.PLAIN: theme.ALERT,
+        overfitting.L1: theme.PREDICTED,
+        overfitting.L2: theme.SERIES[4],
+    }
+    x = alt.X("size:O", title="Size of a weight", sort=None)
+    return _grouped(table, x, "share", "Share of the weights", ".0%", "model", models)
+
+
+def thinned(table: pd.DataFrame, label: str) -> theme.Figure:
+    kinds = {
+        overfitting.ONE_THINNED: theme.SERIES[4],
+        overfitting.AVERAGE: theme.ALERT,
+        overfitting.WHOLE: theme.PREDICTED,
+    }
+    lines = theme.table().encode(
+        theme.date_axis().axis(format="%e %b", tickCount=5),
+        theme.views_axis("views", f"{label}, predicted").axis(counts()).scale(zero=False),
+        colours("kind", kinds, 2),
+        detail="line:N",
+        tooltip=[theme.date_tip(), alt.Tooltip("kind:N", title="Line"), number_tip("views", label)],
+    )
+    single = alt.datum.kind == overfitting.ONE_THINNED
+    chart = alt.layer(
+        lines.transform_filter(single).mark_line(strokeWidth=1, opacity=0.45),
+        lines.transform_filter(~single).mark_line(strokeWidth=2.4, strokeJoin="round"),
+    )
+    return theme.figure(chart, 400, rows=table)
+
+
+def _grouped(
+    table: pd.DataFrame, x: alt.X, field: str, title: str, form: str, by: str, by_name: dict[str, str]
+) -> theme.Figure:
+    chart = (
+        theme.table()
+        .mark_bar()
+        .encode(
+            x.axis(labelAngle=0),
+            alt.XOffset(f"{by}:N").scale(domain=list(by_name)),
+            alt.Y(f"{field}:Q", title=title).axis(format=form),
+            colours(by, by_name),
+            tooltip=[
+                alt.Tooltip(f"{by}:N", title=by.title()),
+                alt.Tooltip(f"{field}:Q", title=title, format=form),
+            ],
+        )
+    )
+    return theme.figure(chart, 400, rows=table)

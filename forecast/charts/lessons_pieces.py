@@ -1,0 +1,104 @@
+"""Charts of curves that are built from units: side by side in a layer, or folded layer upon layer."""
+
+import altair as alt
+import pandas as pd
+
+from forecast.charts import theme
+from forecast.charts.lessons import colours, counts, number_tip, palette, stressed
+from forecast.lessons import curves
+
+_SUM, _EARLIER, _NEWEST = "Sum of the units", "Earlier units", "Newest unit"
+_PART = theme.SERIES[4]
+
+
+def built(sums: pd.DataFrame, kind: str, units: int, label: str) -> theme.Figure:
+    chosen = sums[(sums["kind"] == kind) & (sums["units"] == units)]
+    rows = chosen.rename(columns={"target": "Actual", "sum": _SUM}).melt(
+        "date", ["Actual", _SUM], "line", "views"
+    )
+    by_line = colours("line", {"Actual": theme.ACTUAL, _SUM: theme.PREDICTED})
+    low, high = float(chosen["target"].min()), float(chosen["target"].max())
+    y = (
+        theme.views_axis("views", label)
+        .axis(counts())
+        .scale(domain=[low - (high - low) / 10, high + (high - low) / 10])
+    )
+    chart = theme.table().mark_line(strokeWidth=2.2, clip=True, strokeJoin="round")
+    tips = [theme.date_tip(), number_tip("views", label)]
+    return theme.figure(chart.encode(theme.date_axis(), y, by_line, tooltip=tips), 380, rows=rows)
+
+
+def parts(every: pd.DataFrame, kind: str, units: int) -> theme.Figure:
+    table = curves.parts(every, kind, units)
+    rows = table.assign(age=(table["unit"] == units).map({True: _NEWEST, False: _EARLIER}))
+    chart = (
+        theme.table()
+        .mark_line(strokeJoin="round")
+        .encode(
+            theme.date_axis(),
+            theme.views_axis("views", "Added to the sum (views)").axis(counts()),
+            colours("age", {_EARLIER: _PART, _NEWEST: theme.ALERT}),
+            strokeWidth=stressed("age", _NEWEST, 3, 1.3),
+            detail="unit:N",
+            tooltip=[alt.Tooltip("unit:Q", title="Unit")],
+        )
+    )
+    return theme.figure(chart, 380, rows=rows)
+
+
+def errors(table: pd.DataFrame, kind: str, units: int) -> theme.Figure:
+    line = table[table["kind"] == kind].assign(kind="Straight line", error=table["line"])
+    by_kind = colours("kind", palette(table["kind"].unique()) | {"Straight line": theme.ACTUAL}, 2)
+    base = theme.table().encode(
+        alt.X("units:Q", title="Units").scale(nice=False),
+        theme.views_axis("error", "Error (views)").axis(counts()),
+        by_kind,
+        tooltip=[alt.Tooltip("units:Q", title="Units"), number_tip("error", "Error")],
+    )
+    now = base.transform_filter("datum.now").mark_circle(size=140, opacity=1)
+    rows = pd.concat([table, line], ignore_index=True)
+    rows["now"] = (rows["kind"] == kind) & (rows["units"] == units)
+    return theme.figure(base.mark_line() + now, 340, rows=rows)
+
+
+def pair(table: pd.DataFrame) -> theme.Figure:
+    first, second, total = table["line"].unique()
+    chart = (
+        theme.table()
+        .mark_line()
+        .encode(
+            alt.X("input:Q", title="Input"),
+            alt.Y("output:Q", title="Output"),
+            colours("line", {first: _PART, second: theme.ALERT, total: theme.PREDICTED}),
+            strokeWidth=stressed("line", total, 4, 1.5),
+        )
+    )
+    return theme.figure(chart, 340, rows=table)
+
+
+def zigzag(table: pd.DataFrame, layers: int) -> theme.Figure:
+    names = {layers - 1: "Before the last fold", layers: "After it"}
+    rows = table.assign(line=table["layers"].map(names)).dropna()
+    chart = (
+        theme.table()
+        .mark_line(strokeJoin="round")
+        .encode(
+            alt.X("input:Q", title="Input"),
+            alt.Y("output:Q", title="Output"),
+            colours("line", dict(zip(names.values(), (_PART, theme.PREDICTED), strict=True))),
+            strokeWidth=stressed("line", names[layers], 2.5, 1),
+        )
+    )
+    return theme.figure(chart, 340, rows=rows)
+
+
+def piece_counts(table: pd.DataFrame, layers: int) -> theme.Figure:
+    deep, flat = table["layout"].unique()
+    base = theme.table().encode(
+        alt.X("relus:Q", title="ReLUs").axis(tickMinStep=2).scale(zero=False),
+        alt.Y("pieces:Q", title="Straight pieces"),
+        colours("layout", {deep: theme.PREDICTED, flat: _PART}, 1),
+        tooltip=[alt.Tooltip("relus:Q", title="ReLUs"), alt.Tooltip("pieces:Q", title="Pieces")],
+    )
+    now = base.transform_filter(f"datum.relus == {2 * layers}").mark_circle(size=140, opacity=1)
+    return theme.figure(base.mark_line() + now, 340, rows=table)
