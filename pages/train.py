@@ -31,11 +31,11 @@ with results:
         st.stop()
 
     days, epochs = charts.container(border=True), charts.container(border=True)
-    with days.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("Predicted against actual", anchor=False)
+    with days.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.subheader("Predicted against actual", anchor=False, width="content")
         held_out = panels.days_switch()
-    with epochs.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("Training against test loss", anchor=False)
+    with epochs.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.subheader("Training against test loss", anchor=False, width="content")
         as_loss = panels.measure_switch()
     curves = epochs.empty()
 
@@ -54,13 +54,14 @@ with results:
     with download:
         panels.model_download(run)
 
-    scores, verdict = st.columns([4, 5], border=True)
-    with scores:
-        st.subheader("Errors in views", anchor=False)
-        panels.errors(run)
-    with verdict:
-        st.subheader("Diagnosis", anchor=False)
-        panels.diagnosis(channel, run)
-    with (inside := st.expander("Inside the model", key="inside", on_change="rerun")):
-        if inside.open:
-            panels.insides(channel, run)
+
+scores, verdict = st.columns([4, 5], border=True)
+with scores:
+    st.subheader("Errors in views", anchor=False)
+    panels.errors(run)
+with verdict:
+    st.subheader("Diagnosis", anchor=False)
+    panels.diagnosis(channel, run)
+with (inside := st.expander("Inside the model", key="inside", on_change="rerun")):
+    if inside.open:
+        panels.insides(channel, run)

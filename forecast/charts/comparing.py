@@ -23,7 +23,7 @@ def curves(histories: Mapping[str, pd.DataFrame], part: str) -> theme.Figure:
 
 @lru_cache(maxsize=32)
 def _curves(names: tuple[str, ...], log: bool) -> theme.Figure:
-    colour = theme.colours("run", dict(zip(names, theme.SERIES, strict=False))).legend(columns=4)
+    colour = theme.colours("run", dict(zip(names, theme.SERIES, strict=False))).legend(columns=3)
     base = theme.table().encode(epoch_axis(), error_axis("error", ERROR, log), colour)
     tips = [
         alt.Tooltip("run:N", title="Run"),
@@ -53,7 +53,7 @@ def spread(
             sort=order,
             axis=alt.Axis(labelAngle=0 if len("".join(order)) < 30 else -40),
         ),
-        theme.colours("series", palette).legend(title=legend, symbolOpacity=1, columns=4),
+        theme.colours("series", palette).legend(title=legend, symbolOpacity=1, columns=3),
         tooltip=[
             alt.Tooltip("value:N", title=title),
             alt.Tooltip("series:N", title=legend or "Days"),

@@ -27,11 +27,15 @@ def predictions(table: pd.DataFrame, label: str, held_out: bool = False) -> them
     left = spans["date"].clip(lower=start)
     spans["middle"] = (left + (spans["end"] - left) / 2).where(spans["end"] > left)
     shown = table.loc[start:, ["actual", "predicted"]]
-    figure = deepcopy(_predictions(theme.needs_log(shown["actual"])))
+    log = theme.needs_log(shown["actual"])
+    figure = deepcopy(_predictions(log))
     axes = figure["layer"][2]["encoding"]
     days = [{"year": day.year, "month": day.month, "date": day.day} for day in (start, table.index[-1])]
     axes["x"]["scale"] = {"domain": days}
-    axes["y"].setdefault("scale", {}).update(domain=[0, max(1.0, 1.1 * float(shown.max().max()))], nice=False)
+    low, high = float(shown.min().min()), max(1.0, float(shown.max().max()))
+    # There is room above the lines for the names of the splits.
+    domain = [0.5 * low, 2.5 * high] if log else [max(0.0, low - 0.1 * high), 1.1 * high]
+    axes["y"].setdefault("scale", {}).update(domain=domain, nice=False)
     axes["y"]["title"] = axes["y"]["title"].replace("Views", label)
     return figure | {"datasets": {"rows": rows, "spans": spans}}
 
@@ -94,36 +98,39 @@ def thinned(history: pd.DataFrame) -> pd.DataFrame:
 def losses(
     history: pd.DataFrame, loss: str | None, naive: pd.Series | None = None, kept: int | None = None
 ) -> theme.Figure:
-    """Each split's curve, as the minimized `loss` or (None) as MAE in views, over its `naive` error."""
+    """Each split's curve, as the minimized `loss` or (None) as MAE in views.
+
+    A finished run also gives each split's `naive` error and the `kept` epoch.
+    """
     names = {part if loss else f"{part}_mae": name for part, name in SPLIT_NAMES.items()}
     curves = thinned(history)[list(names)].rename(columns=names)
     rows = curves.reset_index().melt("epoch", var_name="split", value_name="loss")
     rows = rows[np.isfinite(rows["loss"])]
-    levels = pd.Series(dtype=float) if naive is None else naive.rename(SPLIT_NAMES)
-    log = bool(rows["loss"].max() > 30 * rows["loss"].min() > 0 and (levels > 0).all())
-    return _losses(loss, log, len(history) == 1) | {
-        "datasets": {
-            "rows": rows,
-            "naive": pd.DataFrame({"split": levels.index.astype(str), "loss": levels.to_numpy()}),
-            "kept": pd.DataFrame({"epoch": [kept] if kept else []}, dtype=float),
-        }
-    }
+    tables = {"rows": rows}
+    if naive is not None:
+        tables["naive"] = naive.rename(SPLIT_NAMES).rename("loss").rename_axis("split").reset_index()
+        tables["kept"] = pd.DataFrame({"epoch": [kept]})
+    log = rows["loss"].max() > 30 * rows["loss"].min() > 0 and (naive is None or naive.min() > 0)
+    return _losses(loss, bool(log), len(history) == 1, naive is not None) | {"datasets": tables}
 
 
 @lru_cache
-def _losses(loss: str | None, log: bool, points: bool) -> theme.Figure:
+def _losses(loss: str | None, log: bool, points: bool, finished: bool) -> theme.Figure:
     title = f"Loss ({loss.upper()}, scaled)" if loss else "Error in views (MAE)"
     number = ".3~f" if loss else ",.1~f"
     x, y = epoch_axis(), error_axis("loss", title, log)
     colour = theme.colours("split", SPLIT_COLOURS)
     split = alt.Tooltip("split:N", title="Days")
     curves, kept = theme.table().encode(x, y, colour), theme.table("kept").encode(x)
-    chart = alt.layer(
+    references = [
         theme.table("naive")
         .mark_rule(strokeDash=[5, 4], strokeWidth=1.5)
         .encode(y, colour, tooltip=[split, alt.Tooltip("loss:Q", title="Naive guess", format=number)]),
         kept.mark_rule(color=theme.ACTUAL),
         kept.mark_text(text="kept", color=theme.ACTUAL, dy=-7).encode(y=alt.value(0)),
+    ]
+    chart = alt.layer(
+        *(references if finished else []),
         curves.mark_line(strokeWidth=2),
         curves.mark_circle(opacity=int(points), size=90).encode(
             tooltip=[

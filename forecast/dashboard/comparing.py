@@ -46,13 +46,13 @@ class _Sweep:
 
 def your_runs(channel: Channel) -> None:
     kept = training.kept_runs(channel)
-    if not kept or (len(kept) == 1 and "compared" not in st.session_state):
+    if len(kept) < 2:
         # The page opens on a comparison: the visitor's settings beside the linear model, or a network.
         config = settings.current()
         for each in (config, replace(config, depth=0 if config.depth else Config().depth)):
             if all(run.config != each for run in kept):
-                training.train_and_keep(channel, each)
-        st.session_state["compared"] = True
+                with st.spinner("Training"):
+                    training.train_and_keep(channel, each)
     names = differing([run.config for run in kept])
     rows = [
         {"Run": run.number}
@@ -113,9 +113,7 @@ def sweep(channel: Channel) -> None:
             "Seeds", 1, 20, 3, key="sweep_seeds", width=140, persist_state="session",
             help="How many times each combination is trained. Three or more tell a difference from noise.",
         )  # fmt: skip
-        start = st.button(
-            "Run the sweep", type="primary", icon=":material/play_arrow:", help="Train every combination."
-        )
+        start = _start("Run the sweep", "play_arrow", "Train every combination.")
     result, slot = visitor().remember("sweep", channel.key, _Sweep), st.empty()
     if start:
         values: dict[str, Any] = {
@@ -209,10 +207,8 @@ def find_settings(channel: Channel) -> None:
             "Time budget", (5, 10, 30, 60, 120), 1, "{} seconds".format, key="search_seconds", width=140,
             persist_state="session", help="The search stops after this long. More time tries more settings.",
         )  # fmt: skip
-        start = st.button(
-            "Find good settings", type="primary", icon=":material/search:",
-            help="Try variations of your settings, and apply the one with the lowest validation error.",
-        )  # fmt: skip
+        help = "Try variations of your settings, and apply the one with the lowest validation error."
+        start = _start("Find good settings", "search", help)
     trials: list[Trial] = visitor().remember("search", channel.key, list)
     slot = st.empty()
     if start:
@@ -254,11 +250,27 @@ def _search_result(trials: list[Trial]) -> None:
         }
         for trial in sorted(trials, key=lambda trial: trial.validation_mae)[:8]
     ]
-    error = st.column_config.NumberColumn(format="%,.1f", width=130)
-    st.dataframe(pd.DataFrame(rows), hide_index=True, column_config={"Validation error": error})
+    error = st.column_config.NumberColumn(format="%,.1f")
+    st.dataframe(
+        pd.DataFrame(rows), hide_index=True, column_config={"Validation error": error}, width="content"
+    )
     st.caption(
         "The best of many tries flatters itself on the validation days. The test days had no say in it."
     )
+
+
+def _start(label: str, icon: str, help: str) -> bool:
+    """Whether the button was pressed. Unlike its value, this note outlasts a restart of the page."""
+    note = {label: True}
+    st.button(
+        label,
+        type="primary",
+        icon=f":material/{icon}:",
+        help=help,
+        on_click=st.session_state.update,
+        args=[note],
+    )
+    return st.session_state.pop(label, False)
 
 
 def _use_button(label: str, config: Config, key: str) -> None:

@@ -24,6 +24,8 @@ from forecast.learning.trainer import evaluate, train
 
 KEPT_RUNS = 20
 REDRAW_SECONDS = 0.3
+# A job that ends sooner than this is shown once, finished.
+QUIET_SECONDS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +64,7 @@ def admit_current(channel: Channel) -> None:
 
 def throttled(show: Callable[[Any], object]) -> Callable[[Any], None]:
     """A progress callback that stops when the visitor moves on, and calls `show` a few times a second."""
-    due = time.monotonic() + REDRAW_SECONDS
+    due = time.monotonic() + QUIET_SECONDS
 
     def report(progress: Any) -> None:
         nonlocal due

@@ -16,6 +16,7 @@ from forecast.errors import SettingsError
 from forecast.learning import inside
 from forecast.learning.run import Epoch, Run, history_table, views_text
 from forecast.learning.saving import save
+from forecast.occasions import countries
 
 _MODELS = {"model": "This model", "yesterday": "Yesterday", "last_week": "Same day last week"}
 _LOOKS = {
@@ -77,6 +78,7 @@ def headline(run: Run) -> None:
     ]
     if not run.trained:
         facts = ["Loaded from your file (change a setting to train afresh)", *facts]
+        facts += [f"holidays of {countries()[run.model.country]}"] if run.model.country else []
     else:
         facts += [
             f"kept epoch {run.kept_epoch:,} of {len(run.epochs):,}",
@@ -138,6 +140,8 @@ def diagnosis(channel: Channel, run: Run) -> None:
         st.caption(f"The reference models were not trained. {literal(error)}")
         return
     box, icon = _LOOKS.get(found.verdict, (st.warning, "warning"))
+    if found.verdict == "fine" and not found.evidence.iloc[0].lt(1).all():
+        box, icon = _LOOKS["unlike"]
     box(f"**{found.title}.** {found.reason}", icon=f":material/{icon}:")
     if found.remedy:
         st.button(

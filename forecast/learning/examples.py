@@ -38,12 +38,10 @@ class Examples:
     def views(self, output: np.ndarray) -> np.ndarray:
         return self.scaling.views(output, self.baselines["yesterday"])
 
-    def errors(self, output: np.ndarray, loss: str) -> np.ndarray:
-        """From outputs (runs, rows) to (runs, 6): each split's loss, then each split's MAE in views."""
+    def errors(self, output: np.ndarray, views: np.ndarray, loss: str) -> np.ndarray:
+        """From predictions (runs, rows), scaled and in views, to (runs, 6): each split's loss, then MAE."""
         miss = np.subtract(output, self.y, dtype=float)
-        both = np.stack(
-            [np.abs(miss) if loss == "mae" else miss**2, np.abs(self.views(output) - self.actual)], 1
-        )
+        both = np.stack([np.abs(miss) if loss == "mae" else miss**2, np.abs(views - self.actual)], 1)
         means = [both[..., start:end].sum(-1) / max(end - start, 1) for start, end in pairwise(self.bounds)]
         return np.stack(means, -1).reshape(len(output), -1)
 

@@ -10,7 +10,7 @@ from forecast.learning.run import views_text
 from forecast.learning.splits import SPLITS
 
 SMALLEST_GAP = 0.01
-MOST_NAMED = 4
+LONGEST_LIST = 60
 
 
 def differs(a: Sequence[float] | np.ndarray, b: Sequence[float] | np.ndarray) -> bool:
@@ -86,6 +86,6 @@ def _ranked(table: pd.DataFrame, names: Sequence[str]) -> dict[tuple[str, ...], 
 
 
 def _listed(labels: list[str]) -> str:
-    if len(labels) > MOST_NAMED:
-        labels = [*labels[: MOST_NAMED - 1], f"{len(labels) - MOST_NAMED + 1} more"]
+    if len(labels) > 1 and len("".join(labels)) > LONGEST_LIST:
+        labels = [labels[0], f"{len(labels) - 1} more"]
     return " and ".join(filter(None, [", ".join(labels[:-1]), labels[-1]]))

@@ -83,12 +83,12 @@ class Run:
     @cached_property
     def errors(self) -> pd.DataFrame:
         """By split, the MAE in views of: model, yesterday, last_week, and naive (the better of those two)."""
-        return self._scores(slice(3, 6))
+        return self._by_split(self._scores[len(SPLITS) :])
 
     @cached_property
     def losses(self) -> pd.DataFrame:
         """Like `errors`, in the units of the minimized loss."""
-        return self._scores(slice(0, 3))
+        return self._by_split(self._scores[: len(SPLITS)])
 
     @cached_property
     def verdict(self) -> str:
@@ -108,17 +108,23 @@ class Run:
             return f"{opening}: no better than {baseline}."
         lead = f"{opening}, {gains.mean() / errors[name]:.0%} less than {baseline}"
         if len(gains) < 14 or gains.mean() < 2 * gains.std() / np.sqrt(len(gains) - 1):
-            return f"{lead}, but with only {len(gains)} to judge by, that could be luck."
+            return f"{lead}, but over only {len(gains)} day{'s' * (len(gains) > 1)} that could be luck."
         return f"{lead}: it beats both simple guesses."
 
     @cached_property
     def _output(self) -> np.ndarray:
         return self.model.output(self.examples.x)
 
-    def _scores(self, columns: slice) -> pd.DataFrame:
+    @cached_property
+    def _scores(self) -> np.ndarray:
         data = self.examples
-        naive = [data.scaling.output(guess, data.baselines["yesterday"]) for guess in data.baselines.values()]
-        scores = data.errors(np.stack([self._output, *naive]), self.config.loss)[:, columns]
-        # Rounding removes what scaling there and back leaves of an exact guess.
-        scores = np.vstack([scores, scores[1:].min(0)]).round(9)
-        return pd.DataFrame(scores.T, pd.Index(SPLITS, name="split"), ["model", *data.baselines, "naive"])
+        guesses = np.stack(list(data.baselines.values()))
+        scaled = data.scaling.output(guesses, data.baselines["yesterday"]).astype(data.y.dtype)
+        outputs, views = np.vstack([self._output, scaled]), np.vstack([data.views(self._output), guesses])
+        scores = data.errors(outputs, views, self.config.loss)
+        return np.vstack([scores, scores[1:].min(0)]).T
+
+    def _by_split(self, scores: np.ndarray) -> pd.DataFrame:
+        return pd.DataFrame(
+            scores, pd.Index(SPLITS, name="split"), ["model", *self.examples.baselines, "naive"]
+        )

@@ -4,11 +4,9 @@ import hashlib
 import json
 import math
 import os
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 import safetensors.torch
 from safetensors import SafetensorError
 from torch import Tensor
@@ -20,32 +18,31 @@ from forecast.learning.model import Model
 from forecast.learning.network import Network
 from forecast.learning.scaling import Scaling
 from forecast.learning.special_days import ANY_HOLIDAY, SpecialDays
-from forecast.occasions import event_days, holiday_names
+from forecast.occasions import countries, event_days
 
 FORMAT, VERSION = "viewcast-model", 1
 MOST_BYTES = 200_000_000
 MOST_HEADER_BYTES = 1_000_000
 FOREIGN = "This is not a Viewcast model file. Download one from the Train page, or use viewcast train --save."
 DAMAGED = "This model file is damaged. Download or save it again."
+NEWER = "This model file was saved by a newer Viewcast. Upgrade to read it."
+_SCALES = ("centre", "spread", "step")
+_MALFORMED = (ArithmeticError, AttributeError, KeyError, RuntimeError, SafetensorError, TypeError, ValueError)
 
 
 def save(model: Model) -> bytes:
     special = model.special_days
-    description = json.dumps({
+    described = {
+        "version": VERSION,
         "settings": {name: setting.show(getattr(model.config, name)) for name, setting in SETTINGS.items()},
         "window": model.window,
         "kept_epoch": model.kept_epoch,
-        "scaling": asdict(model.scaling),
+        "scaling": {name: getattr(model.scaling, name) for name in _SCALES},
         "country": special.country,
         "events": [str(day.date()) for day in special.events],
         "holiday_effects": special.effects,
-    })  # fmt: skip
-    metadata = {
-        "format": FORMAT,
-        "version": str(VERSION),
-        "model": description,
-        "sha256": _digest(description, model.network),
     }
+    metadata = {FORMAT: json.dumps(described | {"sha256": _digest(described, model.network)})}
     return safetensors.torch.save({name: t.clone() for name, t in _tensors(model.network).items()}, metadata)
 
 
@@ -54,26 +51,16 @@ def load(source: bytes | str | os.PathLike[str], most_bytes: int = MOST_BYTES) -
     content = source if isinstance(source, bytes) else _read(Path(source), most_bytes + 1)
     if len(content) > most_bytes:
         raise InputError(f"This model file is over the limit of {most_bytes / 1e6:g} MB.")
-    metadata = _metadata(content)
+    header = content[8 : 8 + min(int.from_bytes(content[:8], "little"), MOST_HEADER_BYTES)]
+    if f'"{FORMAT}"'.encode() not in header:
+        raise InputError(FOREIGN)
     try:
-        version = int(metadata["version"])
-        model = _model(metadata, safetensors.torch.load(content)) if version == VERSION else None
-    except (
-        ArithmeticError,
-        AttributeError,
-        KeyError,
-        RecursionError,
-        SafetensorError,
-        TypeError,
-        ValueError,
-    ):
+        described = json.loads(json.loads(header)["__metadata__"][FORMAT])
+        if described["version"] <= VERSION:
+            return _model(described, safetensors.torch.load(content))
+    except _MALFORMED:
         raise InputError(DAMAGED) from None
-    if model is None:
-        newer = (
-            f"This model file is from a newer Viewcast (format {version}, and this reads {VERSION}). Upgrade."
-        )
-        raise InputError(newer if VERSION < version < 10**6 else DAMAGED)
-    return model
+    raise InputError(NEWER)
 
 
 def _read(path: Path, most: int) -> bytes:
@@ -84,25 +71,11 @@ def _read(path: Path, most: int) -> bytes:
         raise InputError(f"Cannot read the model file {path}: {error.strerror}.") from None
 
 
-def _metadata(content: bytes) -> dict[str, str]:
-    header = content[8 : 8 + min(int.from_bytes(content[:8], "little"), MOST_HEADER_BYTES)]
-    try:
-        metadata = json.loads(header)["__metadata__"]
-        if metadata["format"] == FORMAT:
-            return metadata
-    except (KeyError, RecursionError, TypeError, ValueError):
-        if FORMAT.encode() in header:
-            raise InputError(DAMAGED) from None
-    raise InputError(FOREIGN)
-
-
-def _model(metadata: dict[str, str], tensors: dict[str, Tensor]) -> Model:
-    described = json.loads(metadata["model"])
+def _model(described: dict[str, Any], tensors: dict[str, Tensor]) -> Model:
+    checksum = described.pop("sha256")
     config = Config(**{name: SETTINGS[name].parse(text) for name, text in described["settings"].items()})
     special = _special_days(described)
-    scaling = Scaling(
-        config.inputs == "log", *(_finite(described["scaling"][n]) for n in ("centre", "spread", "step"))
-    )
+    scaling = Scaling(config.inputs == "log", *(_finite(described["scaling"][n]) for n in _SCALES))
     window, kept_epoch = int(SETTINGS["window"].check(described["window"])), int(described["kept_epoch"])
     shape = shape_of(config, window + special.columns)
     # The sizes are compared first, so that a small file cannot claim a huge network.
@@ -112,9 +85,7 @@ def _model(metadata: dict[str, str], tensors: dict[str, Tensor]) -> Model:
     for name, target in _tensors(network).items():
         _require(tensors[name].shape == target.shape and tensors[name].dtype == target.dtype)
         target.copy_(tensors[name])
-    _require(
-        bool(network.values.isfinite().all()) and metadata["sha256"] == _digest(metadata["model"], network)
-    )
+    _require(bool(network.values.isfinite().all()) and checksum == _digest(described, network))
     return Model(config, scaling, special, network, kept_epoch)
 
 
@@ -122,8 +93,7 @@ def _special_days(described: dict[str, Any]) -> SpecialDays:
     country = described["country"]
     effects = {name: _finite(effect) for name, effect in described["holiday_effects"].items()}
     if country is not None:
-        _require(isinstance(country, str) and ANY_HOLIDAY in effects)
-        holiday_names(country, pd.date_range("2024-01-01", periods=1))  # refuses an unknown country
+        _require(country in countries() and ANY_HOLIDAY in effects)
     return SpecialDays(country, tuple(event_days(described["events"])), effects)
 
 
@@ -136,8 +106,8 @@ def _tensors(network: Network) -> dict[str, Tensor]:
     }
 
 
-def _digest(description: str, network: Network) -> str:
-    return hashlib.sha256(description.encode() + network.values.numpy().tobytes()).hexdigest()
+def _digest(described: dict[str, Any], network: Network) -> str:
+    return hashlib.sha256(json.dumps(described).encode() + network.values.numpy().tobytes()).hexdigest()
 
 
 def _finite(value: Any) -> float:

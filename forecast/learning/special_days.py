@@ -28,7 +28,8 @@ class SpecialDays:
 
     @classmethod
     def of(cls, training: pd.Series, country: str | None, events: Iterable[Any]) -> "SpecialDays":
-        return cls(country or None, tuple(event_days(events)), _effects(training, country) if country else {})
+        effects = _effects(training, country) if country else {}
+        return cls(country.upper() if country else None, tuple(event_days(events)), effects)
 
     @property
     def columns(self) -> int:

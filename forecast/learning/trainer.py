@@ -101,7 +101,7 @@ def fit(data: Examples, config: Config, seeds: Sequence[int], on_epoch: OnEpoch 
         with torch.inference_mode(), np.errstate(all="ignore"):
             descent.epoch()
             output = outputs(network, x).view(len(seeds), members, -1).mean(1).cpu().numpy()
-            errors = data.errors(output, config.loss).tolist()
+            errors = data.errors(output, data.views(output), config.loss).tolist()
         values = network.values.clone()
         for seed, row in zip(progress, errors, strict=True):
             if not seed.stopped:
