@@ -76,6 +76,8 @@ class Network:
         self.weight_count = sum(layer.weight.numel() for layer in self.layers)
         self._activation = ACTIVATIONS[shape.activation]
         self._transposed = [layer.weight.mT for layer in self.layers]
+        # A batched product with one column is several times slower than its transpose, with one row.
+        self._one_column = [count > 1 and layer.weight.shape[2] == 1 for layer in self.layers]
 
     def split(self, flat: Tensor) -> list[Layer]:
         """View a buffer like `values`, such as a gradient, layer by layer."""
@@ -116,7 +118,10 @@ class Network:
         for index, (weight, bias, slope) in enumerate(self.layers):
             kept = drop(x) if drop else None
             seen = x if kept is None else x * kept
-            z = torch.baddbmm(bias, seen, weight)
+            if self._one_column[index]:
+                z = torch.baddbmm(bias, weight.view(self.count, 1, -1), seen.mT).view(self.count, -1, 1)
+            else:
+                z = torch.baddbmm(bias, seen, weight)
             a = self._activation.apply(z, slope) if index < depth else z
             if tape is not None:
                 tape.append(Record(seen, kept, z, a))
@@ -133,12 +138,16 @@ class Network:
             seen, kept, z, a = tape[index]
             weight, bias, slope = into[index]
             at_z = self._activation.derive(g, z, a, self.layers[index].slope) if index < depth else g
-            torch.bmm(seen.mT, at_z, out=weight)
+            if self._one_column[index]:
+                torch.bmm(at_z.mT, seen, out=weight.mT)
+            else:
+                torch.bmm(seen.mT, at_z, out=weight)
             torch.sum(at_z, 1, keepdim=True, out=bias)
             if slope.numel():
                 torch.sum(g * z.clamp(max=0), 1, keepdim=True, out=slope)
             if index or to_inputs:
-                below = torch.bmm(at_z, self._transposed[index])
+                product = torch.mul if at_z.shape[2] == 1 else torch.bmm
+                below = product(at_z, self._transposed[index])
                 if kept is not None:
                     below *= kept
                 g = below.add_(g) if self._skips(index) else below

@@ -18,7 +18,7 @@ from forecast.series import checked
 
 OnProgress = Callable[[float], object]
 # Parameters in one stack. A CPU gains nothing past its cache, while a GPU needs filling.
-CPU_STACK, GPU_STACK = 150_000, 5_000_000
+CPU_STACK, GPU_STACK = 115_000, 5_000_000
 
 
 def sweep(

@@ -36,12 +36,12 @@ def plain_forward(network, values, x, masks):
 
 
 @pytest.mark.parametrize("activation", PLAIN)
-@pytest.mark.parametrize(("depth", "residual"), [(0, False), (1, False), (3, False), (3, True)])
-@pytest.mark.parametrize("dropout", [False, True])
-def test_backward_matches_autograd(activation, depth, residual, dropout):
-    network = Network(Shape(5, 4, depth, 2, activation, residual), count=3, dtype=torch.float64)
+@pytest.mark.parametrize(("depth", "residual"), [(0, False), (2, False), (3, True)])
+@pytest.mark.parametrize(("outputs", "dropout"), [(1, False), (1, True), (2, False)])
+def test_backward_matches_autograd(activation, depth, residual, outputs, dropout):
+    network = Network(Shape(5, 4, depth, outputs, activation, residual), count=3, dtype=torch.float64)
     network.values.copy_(normal(len(network.values)))
-    x, g, tape = normal(3, 6, 5, seed=1), normal(3, 6, 2, seed=2), []
+    x, g, tape = normal(3, 6, 5, seed=1), normal(3, 6, outputs, seed=2), []
     drop = (lambda x: 2.0 * (normal(*x.shape, seed=len(tape)) > 0)) if dropout else None
     output = network.forward(x, tape, drop)
     gradient = torch.zeros_like(network.values)
