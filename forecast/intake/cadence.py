@@ -13,7 +13,6 @@ from forecast.intake.tables import Table
 
 EXPORT = "In YouTube Studio, export Analytics in Advanced mode by day, and upload the zip or its Totals file."
 _PERIODS = ((6, 8, "week"), (28, 31, "month"), (89, 92, "quarter"), (365, 366, "year"))
-_SEARCHED_COLUMNS = 20
 
 
 def check_daily(table: Table, days: np.ndarray, log: Log) -> None:
@@ -42,9 +41,10 @@ def check_daily(table: Table, days: np.ndarray, log: Log) -> None:
 def _naming_columns(table: Table, day_count: int) -> list[str]:
     """The columns that have a new name on nearly every row, as in a list of things."""
     found = []
-    for column in table.columns[:_SEARCHED_COLUMNS] if day_count > 1 else ():
+    for column in table.first_columns if day_count > 1 else ():
         codes = table.codes(column)
         names = codes[table.grid.is_word[codes]]
-        if len(names) > max(7, 0.9 * len(codes)) and len(pd.unique(names)) > max(7, 0.9 * len(codes)):
+        least = max(2 if words.ITEM.search(table.header[column]) else 7, 0.9 * len(codes))
+        if len(names) > least and len(pd.unique(names)) > least:
             found.append(table.names[column])
     return found

@@ -16,7 +16,7 @@ from forecast.intake.grid import Sheet
 from forecast.intake.limits import Limits
 from forecast.intake.log import Log
 from forecast.intake.metrics import Metric, metrics
-from forecast.intake.numbered import with_dates
+from forecast.intake.numbered import with_counted_days, with_guessed_days
 from forecast.intake.options import Corrections, distinct, listed, quoted
 from forecast.intake.tables import Table, tables
 
@@ -73,8 +73,8 @@ def _candidates(sheets: list[Sheet], wanted: Corrections, limits: Limits, today:
         return passed
 
     for sheet in sheets:
-        passed = examine(sheet)
-        if _most_rows(passed) < _SCRAP and (numbered := with_dates(sheet)):
+        passed = examine(with_counted_days(sheet))
+        if _most_rows(passed) < _SCRAP and (numbered := with_guessed_days(sheet)):
             passed = max(passed, examine(numbered), key=_most_rows)
         found += passed
     worst = max(refusals, key=lambda refusal: refusal[:2], default=None)
@@ -97,7 +97,7 @@ def _examined(table: Table, log: Log, limits: Limits, today: date) -> Candidate:
     if not (columns := metrics(table, days)):
         held = listed([table.names[column] for column in table.columns])
         raise InputError(f"The file has days but no counts, only {held}. Export it with Views as the metric.")
-    return Candidate(table, days.astype(np.int32), columns, log)
+    return Candidate(table, days, columns, log)
 
 
 def _best(found: list[Candidate]) -> Candidate:

@@ -11,13 +11,16 @@ from forecast.intake.patterns import Pattern
 
 NO_YEAR = 4  # A leap year, so that 29 February passes until the real year is known.
 _BUDDHIST_ERA = 543
+_MONTH_STARTS = np.arange("0000", "3000", dtype="datetime64[M]").astype("datetime64[D]").astype(np.int32)
 _TIME = re.compile(
     r"9?9:99(:99([.,]9+)?)? ?([ap]\.? ?m\b\.?)? ?([a-z]{1,4}\b)? ?([+-]99?:?(99)?)?( \(.*\))?", re.I
 )
 _DIGITS = re.compile("9+")
 _COMPACT = re.compile(r"9{8}(99|T?9{6}Z?|\.9)?[ T]*")
 # A number, an amount, a range of days, or anything with a symbol in it.
-_NO_DATE = re.compile(r"^ *-?(9+([.,]9+)?|9{1,3}([., ]999)+([.,]9+)?) *$|9 [-–] .*9|9–|[%$€£_#|=+?!\"]")
+_NO_DATE = re.compile(
+    r"^ *-?(9+([.,]9+)?|9{1,3}([., ]999)+([.,]9+)?) *$|[^\W\d].*9 - |9 - .*[^\W\d]|9–|[%$€£_#|=+?!\"]"
+)
 _Field = tuple[int, int]
 
 
@@ -53,8 +56,7 @@ def spellings(patterns: list[Pattern], code_count: int) -> Spellings:
 
 def day_numbers(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
     """Days since 1970-01-01."""
-    months = ((year.astype(int) - 1970) * 12 + month - 1).astype("datetime64[M]")
-    return months.astype("datetime64[D]").astype(int) + day - 1
+    return _MONTH_STARTS.take(year.astype(np.int32) * 12 + month - 1, mode="clip") + day - 1
 
 
 def exists(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:

@@ -59,7 +59,7 @@ def _order(readings: dict[str, np.ndarray], log: Log, example: str) -> str:
         for order, other in between.items()
         if score[best] > 0
         and not np.array_equal(readings[order], readings[best])
-        and (score[order] > 0.9 * score[best] or ((other >= 28) & (other <= 31)).all())
+        and (score[order] > 0.9 * score[best] or _is_calendar(other, best))
     ]
     if log.wanted.date_order is None and rivals:
         both = [best, *rivals]
@@ -75,6 +75,12 @@ def _order(readings: dict[str, np.ndarray], log: Log, example: str) -> str:
     if log.wanted.date_order is None and len(readings) > 1:
         log.notes.append(f"The dates were read {ORDERS[best]}, which gives consecutive days.")
     return log.choose("date_order", list(readings), best)
+
+
+def _is_calendar(between: np.ndarray, best: str) -> bool:
+    """Whether the steps are months. Years count only against yy/mm/dd, or any one month would be in doubt."""
+    yearly = best == "ymd" and ((between == 365) | (between == 366)).all()
+    return bool(yearly or ((between >= 28) & (between <= 31)).all())
 
 
 def _unswapped(days: np.ndarray, parts: np.ndarray, converted: np.ndarray, log: Log) -> np.ndarray:

@@ -14,52 +14,71 @@ from forecast.errors import InputError
 from forecast.intake.grid import Grid, Sheet
 from forecast.intake.limits import Limits
 
-_ENCODINGS = re.findall(
-    r"\w+", "utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 cp1250 cp1251 cp1254 cp932 cp949 gb18030 cp950"
-)
+_UNICODE = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_WINDOWS = ["cp1252", "cp1250", "cp1251", "cp1254", "cp932", "cp949", "gb18030", "cp950"]
 _SEPARATORS = ",;\t| "
 _SAMPLED_LINES = 100
+_LONGEST_ROW = 3_000_000
+_LINES_AT_ONCE = 10_000
 _END = "\x03"
 
 
 def text_sheet(name: str, data: bytes, limits: Limits) -> Sheet:
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    decoded = from_bytes(data, cp_isolation=_UNICODE + _WINDOWS, threshold=1.0).best()
     if decoded is None or b"\0" in (text := decoded.output()) or text.startswith(b"%PDF"):
         raise InputError("This is not a table of text. Upload a CSV, an xlsx workbook or Studio's zip.")
     del decoded  # It holds the text as a str, at up to four times the size.
     if not text or text.isspace():
         raise InputError("The file is empty. Export it again.")
-    grid, separator = _split(text, limits)
+    grid, separator = split(text, limits)
     notes = () if text.endswith((b"\r", b"\n")) else _check_ending(grid, text, separator)
-    return Sheet(name, unfolded(grid, limits), notes)
+    if text := folded_lines(grid):
+        del grid
+        grid = split(text, limits)[0]
+    return Sheet(name, grid, notes)
 
 
-def unfolded(grid: Grid, limits: Limits) -> Grid:
-    """A spreadsheet that expected another separator keeps each whole line in its first column."""
+def folded_lines(grid: Grid) -> bytes:
+    """A spreadsheet that expected another separator keeps whole lines in its first column: these, if so."""
     if grid.codes[:, 1:].any() or not grid.codes.any():
-        return grid
-    lines = io.BytesIO()
-    for start in range(0, len(grid.codes), 10_000):
-        lines.write("\n".join([*grid.cells(grid.codes[start : start + 10_000, 0]), ""]).encode())
-    return _split(lines.getvalue(), limits)[0]
+        return b""
+    starts = range(0, len(grid.codes), _LINES_AT_ONCE)
+    batches = (grid.cells(grid.codes[start : start + _LINES_AT_ONCE, 0]) for start in starts)
+    return b"".join("\n".join([*batch, ""]).encode() for batch in batches)
 
 
-def _lines(text: bytes) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")
-
-
-def _split(text: bytes, limits: Limits) -> tuple[Grid, str]:
+def split(text: bytes, limits: Limits) -> tuple[Grid, str]:
+    """The cells of UTF-8 text, and their separator."""
     try:
         separator = _separator([line[:300].rstrip() for line in islice(_lines(text), _SAMPLED_LINES)])
-        limits.check("cells", max(text.count(separator.encode()), text.count(b"\n")))
-        # An open quotation mark swallows the rest of the file, and the added last line with it.
-        rows = csv.reader(chain(_lines(text), [_END]), delimiter=separator, skipinitialspace=True)
-        grid = Grid.of(rows, limits)
+        limits.check("cells", max(map(text.count, (separator.encode(), b"\n", b"\r"))))
+        grid = Grid.of(_rows(text, separator), limits)
     except csv.Error as error:
         raise InputError("A quotation mark is never closed, or this is no table. Export it again.") from error
     if grid.text(grid.codes[-1, 0]) != _END:
         raise InputError("A quotation mark is never closed, so the file is cut off. Download it again.")
     return Grid(grid.codes[:-1], grid.texts), separator
+
+
+def _lines(text: bytes) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="")
+
+
+def _rows(text: bytes, separator: str) -> Iterator[list[str]]:
+    """The rows, and then `_END`, unless an open quotation mark swallows it."""
+    stream, unfinished = _lines(text), 0
+
+    def blocks() -> Iterator[list[str]]:
+        nonlocal unfinished
+        while lines := stream.readlines(65_536):
+            if (unfinished := unfinished + sum(map(len, lines))) > _LONGEST_ROW:
+                raise InputError(f"A row is past the limit of {_LONGEST_ROW:,} characters. Is this a table?")
+            yield lines
+        yield [_END]
+
+    for row in csv.reader(chain.from_iterable(blocks()), delimiter=separator, skipinitialspace=True):
+        unfinished = 0
+        yield row
 
 
 def _separator(lines: list[str]) -> str:
@@ -70,8 +89,9 @@ def _separator(lines: list[str]) -> str:
         rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
         grid = Grid.of([row for row in rows if len(row) > 1], Limits())
         lengths = pc.utf8_length(grid.texts).to_numpy()
-        # "Jan 1, 2024" falls apart into numbers too, so a date counts for more.
-        return int((lengths * np.maximum(3 * grid.dates.valid, grid.numbers.valid))[grid.codes].sum())
+        is_day = grid.dates.valid & ~grid.dates.whole_month
+        # "Jan 1, 2024" falls apart into numbers too, so a day counts for more.
+        return int((lengths * np.maximum(3 * is_day, grid.numbers.valid))[grid.codes].sum())
 
     return max(found, key=readable) if len(found) > 1 else (found or ",")[0]
 

@@ -39,13 +39,15 @@ class Grid:
 
     @classmethod
     def of(cls, rows: Iterable[Sequence[str]], limits: Limits) -> "Grid":
-        batches, lengths, width = [], array("i"), 1
+        batches, lengths, width, unmerged = [], array("i"), 1, 0
         for cells, row_lengths in _batches(rows):
             lengths += row_lengths
             limits.check("series", width := max(width, int(np.max(row_lengths, initial=0))))
             limits.check("cells", len(lengths) * width)
             batches.append(_encoded(cells))
-        whole = pa.concat_arrays(batches)
+            if (unmerged := unmerged + len(batches[-1].dictionary)) > limits.values // 2:
+                batches, unmerged = [_merged(batches, limits)], 0
+        whole = _merged(batches, limits)
         codes = np.zeros((len(lengths), width), np.int32)
         codes[np.arange(width) < np.frombuffer(lengths, np.int32)[:, None]] = whole.indices.to_numpy()[1:]
         return cls(codes, whole.dictionary)
@@ -116,6 +118,16 @@ def _batches(rows: Iterable[Sequence[str]]) -> Iterator[tuple[list[str], array]]
             yield cells, lengths
             cells, lengths = [], array("i")
     yield cells, lengths
+
+
+def _merged(batches: list[pa.DictionaryArray], limits: Limits) -> pa.DictionaryArray:
+    """The batches as one. The list is emptied, to free them."""
+    whole = pa.concat_arrays(batches)
+    batches.clear()
+    if len(whole) > _BATCH:
+        pa.default_memory_pool().release_unused()
+    limits.check("values", len(whole.dictionary))
+    return whole
 
 
 def _encoded(cells: list[str]) -> pa.DictionaryArray:

@@ -10,8 +10,6 @@ from forecast.intake.limits import Limits
 from forecast.intake.options import distinct
 from forecast.intake.tables import Table
 
-_SEARCHED_COLUMNS = 20
-
 
 class Groups(NamedTuple):
     """`of_row` indexes `names`. Rows with the same `part` and day are repeats, or else times of day."""
@@ -27,7 +25,7 @@ def groups(table: Table, days: np.ndarray, metric_column: int, limits: Limits) -
     day_count = len(steps(days)) + 1
     keys, part, repeats = _keys(table, days - days.min(), day_count, metric_column)
     hourly = repeats and len(pd.unique(table.codes(table.date_column))) > 2.5 * day_count
-    keys = keys or _subject(table)
+    keys = keys or _subject(table, days)
     if not keys:
         return Groups("", [], part, part, hourly)
     of_row = pd.factorize(table.codes(keys[0]))[0].astype(np.int32)
@@ -62,25 +60,27 @@ def _keys(table: Table, days: np.ndarray, day_count: int, metric: int) -> tuple[
 
 
 def _candidates(table: Table, days: np.ndarray, metric_column: int) -> list[int]:
-    """Columns of names, and then columns of few enough numbers to be ids."""
+    """Columns of names, and then others with few enough values to be ids or age bands."""
     names, ids = [], []
-    most_ids = min(2 * np.bincount(days).max(), len(days) / 3)
-    for column in table.columns[:_SEARCHED_COLUMNS]:
+    grid, most_ids = table.grid, min(2 * np.bincount(days).max(), len(days) / 3)
+    for column in table.first_columns:
         codes = table.codes(column)
         if column == metric_column or (codes == 0).mean() > 0.5:
             continue
-        if table.grid.numbers.valid[codes].mean() < 0.7:
-            names += [column] * bool(table.grid.is_word[codes].mean() > 0.3)
+        if grid.is_word[codes].mean() > 0.3:
+            names.append(column)
         elif len(pd.unique(codes)) <= most_ids and _pair_count(codes, days) == len(days):
             ids.append(column)
     return names + ids
 
 
-def _subject(table: Table) -> list[int]:
-    """A column that names one and the same thing on every row marks a table of that thing alone."""
-    for column in table.columns[:_SEARCHED_COLUMNS]:
-        if table.grid.is_word[table.grid.codes[table.rows[0], column]] and not np.ptp(table.codes(column)):
-            return [column]
+def _subject(table: Table, days: np.ndarray) -> list[int]:
+    """Where no day repeats: a column that names one thing, or changes only where the days break off."""
+    for column in table.first_columns:
+        if table.grid.is_word[table.grid.codes[table.rows[0], column]]:
+            changes = np.diff(table.codes(column)) != 0
+            if (np.abs(np.diff(days)[changes]) > 1).all():
+                return [column]
     return []
 
 

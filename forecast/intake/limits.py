@@ -5,7 +5,12 @@ from dataclasses import dataclass
 from forecast.errors import InputError
 
 MB = 1_000_000
-_UNITS = {"unzipped": "bytes once unpacked", "span": "days", "series": "columns, groups or tables"}
+_UNITS = {
+    "unzipped": "bytes once unpacked",
+    "span": "days",
+    "values": "different values",
+    "series": "columns, groups or tables",
+}
 
 
 @dataclass(frozen=True)
@@ -17,6 +22,11 @@ class Limits:
     cells: int = 40_000_000
     span: int = 36_525
     series: int = 100_000
+
+    @property
+    def values(self) -> int:
+        """How many different texts a file may hold. Each takes far more memory than a repeat does."""
+        return max(self.cells // 5, 100_000)
 
     def check(self, name: str, amount: int) -> None:
         limit = getattr(self, name)

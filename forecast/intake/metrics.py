@@ -65,7 +65,7 @@ def _named(table: Table, column: int) -> tuple[str, int]:
     # Meta heads every column "Primary", and names the metric in the title.
     label = table.title if table.title and heading.casefold() == "primary" else heading
     rank = words.rank(label)
-    return "Views" if rank == words.UNNAMED or label.casefold() == "views" else label, rank
+    return "Views" if rank in (words.VIEWS, words.UNNAMED) else label, rank
 
 
 def _with_sum(table: Table, rows: np.ndarray, found: list[Metric]) -> list[Metric]:

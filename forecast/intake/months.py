@@ -4,18 +4,18 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from babel import Locale
+from babel import Locale, localedata
 
 LANGUAGES = re.findall(
     r"\w+",
     "en es pt de fr it nl ru uk pl cs sk hr sl sr bg ro hu el tr sv da nb fi et lv lt ca id ms fil sw "
     "ar he hi bn ur ta te mr th vi ja ko zh",
 )
-WORD = re.compile(r"[^\d\s.,/\-:()'،、]+")
+WORD = re.compile(r"(?<=\d)[年月日]|[^\d\s.,/\-:()'،、]+")
 _FILLERS = frozenset(
     WORD.findall(
-        "st nd rd th of at de del d er º r г р року года m den t z utc gmt am pm thg tháng năm ngày "
-        "พศ คศ ที่ 年 月 日 년 월 일 上午 下午 午前 午後 오전 오후"
+        "st nd rd th of at de del d er º r г р року года m den gada t z utc gmt am pm thg tháng năm ngày "
+        "พศ คศ 年 月 日 년 월 일 上午 下午 午前 午後 오전 오후"
     )
 )
 # Spellings of spreadsheets that the standard lacks.
@@ -39,7 +39,7 @@ class Language(NamedTuple):
 
 def words_of(text: str) -> list[str]:
     """The words of a date. Thai writes a month as two initials, which belong together."""
-    return WORD.findall(re.sub(r"(?<=[ก-๛])\.(?=[ก-๛])", "", text.casefold()))
+    return WORD.findall(re.sub(r"(?<=[ก-๛])\.(?=[ก-๛])|ที่", "", text.casefold()))
 
 
 @cache
@@ -59,4 +59,5 @@ def language(code: str) -> Language:
             if all(month == key for name, month in months.items() if name.startswith(other)):
                 months[other] = key
     weekdays = frozenset(word for word, _ in words(dict(locale.days), ("wide", "abbreviated", "short")))
+    localedata.clear_caches()  # Babel would keep all that it knows of these languages, 50 MB in all.
     return Language(months, weekdays, _FILLERS.union(months, weekdays))

@@ -17,13 +17,21 @@ _MOST_COMMENTS = 2000
 _CLOCKS = ((1, -25_569), (86_400, 0), (86_400_000, 0))
 _PLAUSIBLE = (7_305, 29_220)  # 1990 to 2050
 # The rows, their column, their days, and a note.
-_Found = Iterator[tuple[np.ndarray, int, np.ndarray, str]]
+_Days = tuple[np.ndarray, int, np.ndarray, str]
 
 
-def with_dates(sheet: Sheet) -> Sheet | None:
-    """The sheet with its numbered days spelled out, or None if it has none."""
+def with_counted_days(sheet: Sheet) -> Sheet:
+    """The sheet with dates for the days that it counts from a stated start."""
+    return _spelled(sheet, list(_from_start_date(sheet.grid))) or sheet
+
+
+def with_guessed_days(sheet: Sheet) -> Sheet | None:
+    """The sheet with dates for numbers that run like days, or None if it has none."""
+    return _spelled(sheet, list(_from_parts(sheet.grid)) or list(_from_clock(sheet.grid)))
+
+
+def _spelled(sheet: Sheet, found: list[_Days]) -> Sheet | None:
     grid = sheet.grid
-    found = list(_from_start_date(grid)) or list(_from_parts(grid)) or list(_from_clock(grid))
     if not found:
         return None
     first = min(int(days.min()) for _, _, days, _ in found)
@@ -40,9 +48,11 @@ def _column(grid: Grid, column: int) -> np.ndarray:
     return np.fmin(*grid.numbers.values)[grid.codes[:, column]]
 
 
-def _from_start_date(grid: Grid) -> _Found:
+def _from_start_date(grid: Grid) -> Iterator[_Days]:
     """Days counted from 0, under comments that give the first and the last date."""
     comments = np.flatnonzero(flags(pc.starts_with(grid.texts, "#"))[grid.codes[:, 0]])[:_MOST_COMMENTS]
+    if not len(comments):
+        return
     stated = [
         (row, *map(int, date))
         for row, text in zip(comments.tolist(), grid.cells(grid.codes[comments, 0]), strict=True)
@@ -51,19 +61,20 @@ def _from_start_date(grid: Grid) -> _Found:
     if len(stated) < 2:
         return
     comment_rows, *parts = np.array(stated).T
-    days, values = day_numbers(*parts), _column(grid, 0)
+    real = exists(*parts)
+    comment_rows, days, values = comment_rows[real], day_numbers(*parts)[real], _column(grid, 0)
     edges = np.flatnonzero(np.diff(np.isfinite(values), prepend=False, append=False))
     for start, end in edges.reshape(-1, 2)[:_MOST_COMMENTS]:
         above, run = np.searchsorted(comment_rows, start), values[start:end]
-        if above >= 2:
+        if above >= 2 and not grid.dates.valid[grid.codes[start]].any():
             first, last = days[above - 2 : above]
-            # Numbered weeks would stop at a seventh of the range, and ranks would start at 1.
-            counted = run.min() == 0 or (run.min() > 0 and grid.text(grid.codes[start, 0]).startswith("0"))
-            if (counted or run.max() == last - first) and (last - first) / 7 + 1 < run.max() <= last - first:
-                yield np.arange(start, end), 0, first + run.clip(0).astype(int), ""
+            # Row numbers would start at 1, and numbered weeks would stop at a seventh of the range.
+            from_zero = run.min() == 0 or grid.text(grid.codes[start + run.argmin(), 0]) != "1"
+            if from_zero and run.min() >= 0 and (last - first) / 7 + 1 < run.max() <= last - first:
+                yield np.arange(start, end), 0, first + run.astype(int), ""
 
 
-def _from_parts(grid: Grid) -> _Found:
+def _from_parts(grid: Grid) -> Iterator[_Days]:
     """A year, a month and a day in three neighbouring columns."""
     whole = np.nan_to_num(grid.numbers.values[0], nan=-1).clip(-1, 9999).astype(np.int16)
     for column in range(min(grid.codes.shape[1], _SEARCHED_COLUMNS) - 2):
@@ -77,7 +88,7 @@ def _from_parts(grid: Grid) -> _Found:
                 return
 
 
-def _from_clock(grid: Grid) -> _Found:
+def _from_clock(grid: Grid) -> Iterator[_Days]:
     for column in range(min(grid.codes.shape[1], _SEARCHED_COLUMNS)):
         cells = _column(grid, column)
         rows = np.flatnonzero(np.isfinite(cells))

@@ -15,7 +15,10 @@ def _syntax(decimal: str, thousands: str) -> re.Pattern[str]:
     return re.compile(
         rf"""(?:'|=")?(?P<sign>[-+])?(?P<currency>[$€£¥])?
         (?P<mantissa>
-            (?:(?P<grouped>9{{1,3}}(?:[{thousands} ']999)+|99?(?:,99)+,999)|9+|(?=[{decimal}]9))
+            (?:
+                (?P<grouped>9{{1,3}}(?:[{thousands} ']999)+|99?(?:[{thousands}]99)+[{thousands}]999)
+                |9+|(?=[{decimal}]9)
+            )
             (?:[{decimal}](?P<decimals>9*))?
         )
         (?:e(?P<exponent>[-+]?99?))?
@@ -55,7 +58,7 @@ def columns(numbers: Numbers, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray
     """Each column's values under one convention, and whether the other would have fitted as well."""
     point, comma = numbers.values[0][codes], numbers.values[1][codes]
     lead = np.isnan(comma).sum(0) - np.isnan(point).sum(0)
-    doubtful = (lead == 0) & (np.abs(point - comma) > 0).any(0)
+    doubtful = (lead == 0) & ((point < comma) | (point > comma)).any(0)
     if doubtful.any():
         # 1,234 or 1.234: counts are whole. Where both are whole, 12.000 is 12 with needless decimals.
         wholer = (comma > np.floor(comma)).sum(0) - (point > np.floor(point)).sum(0)

@@ -15,7 +15,7 @@ _NINES = bytes.maketrans(string.digits.encode(), b"9" * 10)
 _LETTERS = bytes.maketrans(string.ascii_letters.encode() + bytes(range(128, 256)), b"a" * 180)
 _NINE = ord("9")
 _LONGEST = 96  # bytes
-_MOST = 4000
+_MOST = 1000
 _POWERS = 10 ** np.arange(18, -1, -1)
 
 
@@ -51,7 +51,8 @@ def patterns(texts: pa.StringArray, codes: np.ndarray) -> list[Pattern]:
     for shape, (low, high) in zip(wanted.tolist(), bounds, strict=True):
         text, members = shapes[shape].as_py(), order[low:high]
         places = [place for place, byte in enumerate(text.encode()) if byte == _NINE]
-        digits = characters.take(np.array(places, np.int32)[:, None] + starts[members]) - ord("0")
+        first = starts[members]
+        digits = np.array([characters[place:].take(first) for place in places]) - ord("0")
         found.append(Pattern(text, members, digits))
     return found
 

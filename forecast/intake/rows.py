@@ -34,6 +34,12 @@ def daily(rows: Rows, stamps: np.ndarray | None, hinted: bool, log: Log) -> tupl
     if not (known := np.isfinite(rows.values)).any():
         raise InputError("The column has no numbers on these days.")
     if not known.all():
+        if partial := np.count_nonzero(
+            np.isin(np.unique(rows.days[~known]), rows.days[known]) & rows.part.any()
+        ):
+            log.notes.append(
+                f"On {counted(int(partial), 'day')}, a group has no number, so the sum may be low."
+            )
         rows, stamps = rows.where(known), None if stamps is None else stamps[known]
     rows = _once_each(rows, log) if stamps is None else _whole_days(rows, stamps, log)
     same, steps = rows.part[1:] == rows.part[:-1], np.diff(rows.values)

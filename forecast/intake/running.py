@@ -30,9 +30,12 @@ def only_rises(steps: np.ndarray, hinted: bool = False) -> bool:
 def _is_growth(values: np.ndarray, steps: np.ndarray) -> bool:
     """Whether the rise is that of a growing channel.
 
-    A total's steps are a channel's days. Those are never all alike, and they shrink against the total.
+    A total's steps are a channel's days. Those follow no formula, and they shrink against the total.
     """
-    if np.percentile(np.abs(np.diff(steps)), 80) <= max(1e-3 * np.median(steps), 1) and np.median(steps) > 0:
-        return True
+    rises, levels = steps[steps > 0], values[steps > 0]
+    if len(rises) > 0.9 * len(steps):
+        straight, compound = np.median(rises), levels * np.median(rises / np.maximum(levels, 1))
+        if any(np.abs(rises - formula).max() < 1.5 for formula in (straight, compound)):
+            return True
     early, _, late = map(np.median, np.array_split(steps / np.maximum(values, 1), 3))
     return bool(late > 0.02 and early < 2 * late)

@@ -17,7 +17,7 @@ from forecast.intake.limits import Limits
 from forecast.intake.workbook import MAIN_PART, worksheets
 
 Source = str | Path | bytes
-_MOST_SHEETS = 200
+_MOST_SHEETS = 100
 _MOST_FILES = 5000
 _TABLE_FILE = re.compile(r"[^.].*\.(csv|tsv|txt|xlsx)", re.I)
 _DAMAGE = (
@@ -33,10 +33,11 @@ def sheets(source: Source, limits: Limits) -> list[Sheet]:
         raise InputError("This is an old or password-protected workbook. Save it as xlsx or CSV.")
     if not data.startswith((b"PK\x03", b"PK\x05")):
         return [text_sheet("", data, limits)]
-    found, cells = [], 0
+    found, cells, values = [], 0, 0
     try:
         for sheet in _unpacked(data, limits):
             limits.check("cells", cells := cells + sheet.grid.codes.size)
+            limits.check("values", values := values + len(sheet.grid.texts))
             found.append(sheet)
             if len(found) > _MOST_SHEETS:
                 raise InputError(f"The file has over {_MOST_SHEETS} sheets. Upload the one with the days.")

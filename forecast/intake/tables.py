@@ -42,6 +42,11 @@ class Table:
         """The last column with a heading, or the last of all if there is no header."""
         return max((index for index, name in enumerate(self.header) if name), default=len(self.header) - 1)
 
+    @property
+    def first_columns(self) -> list[int]:
+        """Where the columns that describe a row are looked for. A wide table has thousands more."""
+        return self.columns[:20]
+
     def codes(self, column: int) -> np.ndarray:
         return self.grid.codes[self.rows, column]
 
@@ -51,12 +56,16 @@ def tables(sheet: Sheet, limits: Limits) -> Iterator[Table]:
     dated = _dated(sheet.grid)
     if not dated.any():
         return
-    across = dated.sum(1)
+    yield from _down_columns(sheet, dated, limits)
+    across = dated.sum(1, dtype=np.int32)
     top = int(across.argmax())
-    if across[top] > max(2, 2 * across[top + 1 : top + 3].min(initial=across[top])):
-        limits.check("series", len(across) - top)
-        sheet = sheet._replace(grid=_turned(sheet.grid, top, dated[top]))
-        dated = _dated(sheet.grid)
+    heads_rows = across[top] > max(2, 2 * across[top + 1 : top + 5].max(initial=0))
+    if heads_rows and len(across) - top <= limits.series:
+        turned = _turned(sheet.grid, top, dated[top])
+        yield from _down_columns(sheet._replace(grid=turned), _dated(turned), limits)
+
+
+def _down_columns(sheet: Sheet, dated: np.ndarray, limits: Limits) -> Iterator[Table]:
     counts = dated.sum(0)
     for column in sorted(np.argsort(-counts, kind="stable")[:_DATE_COLUMNS].tolist()):
         if counts[column]:
@@ -68,11 +77,12 @@ def _dated(grid: Grid) -> np.ndarray:
     is_date = grid.dates.valid
     dated = is_date[grid.codes]
     if (either := is_date & grid.numbers.valid).any():
-        # 20240131 is a date among dates, and a count among counts of its size.
+        # 20240131 is a date among dates, and a count among counts of its size. In a row of dates,
+        # which heads its table, no such count stands above it.
         doubtful, large = either[grid.codes], (~is_date & (grid.numbers.values[0] > 1e7))[grid.codes]
-        down, along = (doubtful.sum(axis, keepdims=True) for axis in (0, 1))
-        among_dates = (down > np.maximum(2, large.sum(0))) | (along > np.maximum(2, large.sum(1)[:, None]))
-        dated &= ~doubtful | among_dates
+        in_column = doubtful.sum(0) > np.maximum(2, large.sum(0))
+        in_row = (doubtful.sum(1) > 2) & ~np.logical_or.accumulate(large.any(1))
+        dated &= ~doubtful | in_column | in_row[:, None]
     if grid.dates.whole_month.any():
         # Among days, "Jan 2024" is a title or a subtotal.
         months = grid.dates.whole_month[grid.codes]
@@ -91,7 +101,7 @@ def _turned(grid: Grid, top: int, dated: np.ndarray) -> Grid:
 
 def _under_headers(sheet: Sheet, dated: np.ndarray, column: int, limits: Limits) -> Iterator[Table]:
     grid = sheet.grid
-    filled = np.count_nonzero(grid.codes, axis=1)
+    filled = (grid.codes > 0).sum(1, dtype=np.int32)
     is_data = dated[:, column] & (filled > 1)
     if not is_data.any():
         return
@@ -107,11 +117,13 @@ def _under_headers(sheet: Sheet, dated: np.ndarray, column: int, limits: Limits)
 
     largest = sorted(spans.values(), key=lambda pieces: sum(row - end for row, end in pieces))
     for pieces in sorted(largest[:_MOST_TABLES]):
-        body = np.concatenate([np.arange(row + 1, end) for row, end in pieces])
+        body = np.concatenate([np.arange(row + 1, end, dtype=np.int32) for row, end in pieces])
         rows, others = body[is_data[body]], body[~is_data[body] & (filled[body] > 0)]
         top = pieces[0][0]
         header = grid.row(top) if top >= 0 else [""] * grid.codes.shape[1]
-        columns = _beside(grid.codes[rows].any(0), 2 * dated[rows].sum(0) > len(rows), column)
+        has_dates = 2 * dated[rows].sum(0) > len(rows)
+        twins = has_dates & (top >= 0) & (grid.codes[top] == grid.codes[top, column])
+        columns = _beside(grid.codes[rows].any(0), has_dates, twins, column)
         yield Table(sheet, titles.get(top, ""), header, columns, column, rows, others)
 
 
@@ -120,9 +132,12 @@ def _kind(title: str) -> str:
     return "" if re.search(r"\b(19|20)\d\d|\d[-/.]\d|page \d", title, re.I) else title
 
 
-def _beside(used: np.ndarray, has_dates: np.ndarray, column: int) -> list[int]:
-    """The columns of this table. Past an empty column, another column of dates starts another table."""
-    block = np.cumsum(~used)
+def _beside(used: np.ndarray, has_dates: np.ndarray, twins: np.ndarray, column: int) -> list[int]:
+    """The columns of this table.
+
+    Other dates belong to another table if they stand past an empty column, or are `twins`: headed alike.
+    """
+    block = np.cumsum(~used | (twins & (np.cumsum(twins) > 1)))
     is_dated = np.bincount(block, has_dates & used) > 0
     foreign = is_dated[block] & (block != block[column])
     return [index for index in np.flatnonzero(used & ~foreign).tolist() if index != column]

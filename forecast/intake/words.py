@@ -6,7 +6,7 @@ import re
 VIEWS, SOME_VIEWS, UNNAMED, LIKE_VIEWS, UNKNOWN, OTHER_COUNT, NO_COUNT = range(7)
 
 _VIEWS = (
-    r"(page ?|video ?)?views?|vistas|visualizaciones|visualitzacions|visualiza[çc][õo]es|visualizzazioni|"
+    r"(page ?|video ?)?views?|vistas|visualizaciones|visualitzacions|visualiza..es|visualizzazioni|"
     r"(seiten|video)?aufrufe|vues|weergaven|wyświetlenia|zhlédnutí|zhliadnutia|pregledi|ogledi|visningar|"
     r"visninger|avspillinger|katselukerrat|megtekintések|vizionări|görüntüleme( sayısı)?|penayangan|"
     r"tontonan|(số )?lượt xem|просмотры|перегляди|показвания|προβολές|(عدد )?المشاهدات|צפיות|व्यू|"
@@ -34,6 +34,7 @@ TOTAL = re.compile(
     r"(grand |sub)?tota\w*|all|sum|summe|somme|suma|gesamt\w*|razem|toplam|итог.*|всего|합계|總計|总计|合計",
     re.I,
 )
+YEAR = re.compile(r"year|año|ano|anno|année|jahr|jaar|rok|år|год|年|연도", re.I)
 RUNNING = re.compile(r"cumul|acumul|kumul|running|lifetime|all.time|to date|total|累[計计積]|누적", re.I)
 
 

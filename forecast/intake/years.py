@@ -5,6 +5,7 @@ from datetime import date
 import numpy as np
 
 from forecast.errors import InputError
+from forecast.intake import words
 from forecast.intake.dates import NO_YEAR, day_numbers, exists
 from forecast.intake.tables import Table
 
@@ -22,6 +23,8 @@ def years(table: Table, parts: np.ndarray, last: int | None, today: date) -> np.
         return np.where(stated, year, turns - turns[stated.argmax()] + year[stated.argmax()])
     turns -= turns.max()
     if last is None:
+        last = _from_column(table, turns)
+    if last is None:
         latest = today.year - int(place[turns == 0].max() > today.month * 31 + today.day + 1)
 
         def misfit(guess: int) -> tuple[bool, int]:
@@ -34,6 +37,16 @@ def years(table: Table, parts: np.ndarray, last: int | None, today: date) -> np.
     return turns + last
 
 
+def _from_column(table: Table, turns: np.ndarray) -> int | None:
+    """The last year, if a column gives years that turn where the dates do."""
+    for column in table.first_columns:
+        lasts = table.grid.numbers.values[0][table.codes(column)] - turns
+        named = turns.any() or words.YEAR.fullmatch(table.header[column])
+        if named and 1990 < lasts[0] < 2100 and (lasts == lasts[0]).all():
+            return int(lasts[0])
+    return None
+
+
 def _has_groups(table: Table) -> bool:
-    columns = map(table.codes, table.columns[:20])
+    columns = map(table.codes, table.first_columns)
     return any(table.grid.is_word[codes].all() and np.ptp(codes) for codes in columns)
