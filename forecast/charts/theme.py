@@ -22,6 +22,7 @@ ALERT = "#D55E00"
 SPLITS = {"train": TRAIN, "validation": VALIDATION, "test": TEST}
 SERIES = ["#0F7FC4", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#858C96", "#B5A800"]
 COUNT_FORMAT = ",.0f"
+_SHORT_COUNT = "replace(format(datum.value, abs(datum.value) < 1000 ? '~f' : '~s'), 'G', 'B')"
 
 Figure = dict[str, Any]
 
@@ -35,7 +36,7 @@ def figure(chart: Any, height: int = 320, **tables: pd.DataFrame) -> Figure:
     """The finished specification. Dates must be naive datetimes to show the same day in every time zone."""
     spec = chart.properties(height=height).to_dict(validate=False, context={"pre_transform": False})
     return spec | {
-        "config": {"legend": {"orient": "top", "title": None, "labelLimit": 260}},
+        "config": {"legend": {"orient": "top", "title": None, "labelLimit": 260, "symbolOpacity": 1}},
         "datasets": tables,
     }
 
@@ -45,7 +46,8 @@ def colours(field: str, by_name: dict[str, str]) -> alt.Color:
 
 
 def date_axis(**scale: Any) -> alt.X:
-    return alt.X("date:T", title="Date", scale=alt.Scale(**scale))
+    formats = alt.TimeFormatSpecifier(year="%Y", month="%b %Y", week="%e %b", date="%e %b", hours=" ")
+    return alt.X("date:T", title="Date", scale=alt.Scale(**scale), axis=alt.Axis(format=formats, tickCount=8))
 
 
 def date_tip() -> alt.Tooltip:
@@ -55,8 +57,8 @@ def date_tip() -> alt.Tooltip:
 def views_axis(field: str, label: str, log: bool = False) -> alt.Y:
     """`label` may come from a file: it is only ever a title, never a field or an expression."""
     if not log:
-        return alt.Y(f"{field}:Q", title=label, axis=alt.Axis(format="~s"))
-    ticks = alt.Axis(format="~s", values=[0] + [10**power for power in range(1, 13)])
+        return alt.Y(f"{field}:Q", title=label, axis=alt.Axis(labelExpr=_SHORT_COUNT))
+    ticks = alt.Axis(labelExpr=_SHORT_COUNT, values=[0] + [10**power for power in range(1, 13)])
     return alt.Y(f"{field}:Q", title=f"{label} (log scale)", scale=alt.Scale(type="symlog"), axis=ticks)
 
 

@@ -26,7 +26,7 @@ _this_run = threading.local()
 
 
 def main() -> None:
-    st.set_page_config("Viewcast", ":material/trending_up:", layout="wide")
+    st.set_page_config("Viewcast", "📈", layout="wide")
     page = _navigation()
     st.html("<style>.stMainBlockContainer {padding-top: 4.5rem; max-width: 84rem}</style>")
     _prepare_process()

@@ -11,13 +11,14 @@ from scipy.ndimage import uniform_filter1d
 
 from forecast.occasions import holiday_names
 from forecast.outlook.almanac import almanac, weekday
+from forecast.outlook.regression import robust_fit
 
 _LEVEL_DAYS = 29
 _AGES = np.arange(21)
 # An event's lift on its day, on the next, and as a fast and a slow fade.
 _SHAPES = np.stack([_AGES == 0, _AGES == 1, np.exp(-_AGES / 2.5), np.exp(-_AGES / 7) * (1 - _AGES / 21)])
 # How large each effect is expected to be, in log views. One seen only once is mostly taken for chance.
-_ANY_HOLIDAY, _ONE_HOLIDAY, _EVENT = 0.12, 0.12, 0.25
+_ANY_HOLIDAY, _ONE_HOLIDAY, _EVENT = 0.08, 0.08, 0.2
 _SHARE_OF_WEEKEND = 0.4
 
 
@@ -73,10 +74,4 @@ def effect(history: np.ndarray, first: int, ahead: int, special: Occasions) -> n
     prior = np.zeros(len(x))
     if 0 < on_weekend.sum() < len(y):
         prior[0] = _SHARE_OF_WEEKEND * (np.median(y[on_weekend]) - np.median(y[~on_weekend]))
-    slopes = prior
-    for _ in range(5):
-        misses = np.abs(y - slopes @ past)
-        noise = 1.5 * np.median(misses) + 0.01
-        weighted = past / (noise * np.maximum(misses, noise))
-        slopes = np.linalg.solve(weighted @ past.T + np.diag(sizes**-2), weighted @ y + prior * sizes**-2)
-    return slopes[:-7] @ x[:-7]
+    return robust_fit(past, y, prior, sizes)[:-7] @ x[:-7]

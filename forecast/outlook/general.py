@@ -10,6 +10,7 @@ from forecast.outlook.bands import Bands
 from forecast.outlook.effects import effect, occasions
 from forecast.outlook.features import HISTORY, describe
 from forecast.outlook.pretrained import load
+from forecast.outlook.tomorrow import lean
 
 # Real channels surprise the network a little more often than simulated ones do.
 _WIDER_DAYS = np.array([1.25, 1.08, 1, 1.08, 1.25], np.float32)
@@ -53,6 +54,8 @@ def quantiles(
     model = load()
     daily, sums = model.daily(describe(shown, last_days, np.tile(np.arange(days), (len(shown), 1))))
     totals = _widened(model.totals(sums), _WIDER_TOTALS, 0)
+    for values, day in zip(shown, daily[:, 0], strict=True):
+        day[:] = ((day + 1) * lean(values, *day[1:-1]) - 1).clip(0)
     usual = daily[..., 2:3] + 1
     totals *= (usual * np.exp(lifts)).cumsum(1) / usual.cumsum(1)
     daily = _widened(daily, _WIDER_DAYS, _EFFECT_DOUBT * lifts) * np.exp(lifts)

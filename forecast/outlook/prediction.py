@@ -17,7 +17,7 @@ from forecast.outlook.features import HISTORY, HORIZON
 from forecast.series import checked
 
 # The days of history from which each horizon is offered. docs/accuracy.md has the evidence.
-HORIZONS = {14: 90, 90: HORIZON}
+HORIZONS = {14: 90, 180: HORIZON}
 FEWEST_DAYS = min(HORIZONS)
 
 

@@ -1,0 +1,25 @@
+"""Simulated channels to time things on."""
+
+import numpy as np
+import pandas as pd
+
+from forecast.outlook.almanac import almanac
+from forecast.outlook.simulator.channel import channel
+
+SIZES = {"90 days": 90, "4 years": 1461, "40 years": 14_610}
+_END = np.datetime64("2025-12-31").astype(int)
+
+
+def simulated(days: int, seed: int) -> pd.Series:
+    numbers = np.arange(_END - days, _END) + 1
+    views, _ = channel(np.random.default_rng([77, seed]), almanac(numbers))
+    index = pd.DatetimeIndex(numbers.astype("datetime64[D]"), name="Date")
+    return pd.Series(views.clip(max=1e7).astype(int) + 1, index, name="Views")
+
+
+def per_video(views: pd.Series, videos: int) -> bytes:
+    """A long export whose rows sum to `views`."""
+    shares = (views.to_numpy()[None] + np.arange(videos)[:, None]) // videos
+    titles = [f"A video about something, part {number}" for number in range(videos)]
+    table = pd.DataFrame(shares, pd.Index(titles, name="Video title"), views.index).stack()
+    return table.rename("Views").swaplevel().to_csv().encode()

@@ -1,0 +1,101 @@
+"""Many visitors at once on a local server: each uploads their own file, forecasts and trains.
+
+Every number on their pages is checked against the API's for that file. Memory is read as Linux reports it.
+"""
+
+import argparse
+import asyncio
+import re
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import torch
+from playwright.async_api import Browser, async_playwright, expect
+
+import forecast
+from benchmarks.browser import FLAGS, IDLE, UPLOAD, Server, chromium, served
+from benchmarks.channels import per_video, simulated
+from forecast.outlook import summary
+
+_PATIENCE_MS = 600_000
+
+
+def memory(pid: int, field: str) -> int:
+    """In MB: VmRSS now, or VmHWM at its peak."""
+    return int(re.findall(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) * 1024 // 10**6
+
+
+def plan(number: int, runs: int) -> tuple[bytes, str, list[str]]:
+    """A visitor's file, and the weekly total and the verdicts that they should see."""
+    views = simulated(1461, number)
+    # Every fifth visitor brings a per-video export close to the upload limit.
+    file = per_video(views, 125) if number % 5 == 4 else views.to_csv().encode()
+    views = forecast.read(file).views
+    verdicts = [forecast.train(views, forecast.Config(seed=seed)).verdict for seed in range(runs)]
+    return file, summary.number(forecast.predict(views).total(7).median), verdicts
+
+
+async def visit(
+    browser: Browser, server: Server, file: bytes, week: str, verdicts: list[str], levels: list[int]
+) -> None:
+    page = await (
+        await browser.new_context(viewport={"width": 1100, "height": 800}, reduced_motion="reduce")
+    ).new_page()
+    page.set_default_timeout(_PATIENCE_MS)
+    await page.goto(server.url)
+    await page.set_input_files(UPLOAD, {"name": "Totals.csv", "mimeType": "text/csv", "buffer": file})
+    await expect(page.get_by_test_id("stMetricValue").first).to_have_text(week)
+    await page.get_by_text("past forecasts of").wait_for()
+    await page.wait_for_selector(IDLE)
+    await page.get_by_role("link", name="Train").first.click()
+    for seed, verdict in enumerate(verdicts):
+        if seed:
+            await (box := page.get_by_role("spinbutton", name="Seed")).fill(str(seed))
+            await box.press("Enter")
+            await page.wait_for_url(re.compile(f"seed={seed}"))
+        await page.wait_for_selector(IDLE)
+        await expect(page.get_by_text(verdict)).to_be_attached()
+        await expect(page.get_by_test_id("stException")).to_have_count(0)
+        levels.append(memory(server.pid, "VmRSS"))
+
+
+async def crowd(server: Server, plans: list[tuple[bytes, str, list[str]]]) -> list[int]:
+    levels: list[int] = []
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium(), args=FLAGS)
+        await asyncio.gather(*(visit(browser, server, *each, levels) for each in plans))
+    return levels
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--visitors", type=int, default=20)
+    parser.add_argument("--runs", type=int, default=10, help="Training runs per visitor.")
+    parser.add_argument(
+        "--python", default=sys.executable, help="The server's Python, to try another build of torch."
+    )
+    options = parser.parse_args()
+    torch.set_num_threads(1)
+    expect.set_options(timeout=_PATIENCE_MS)
+    plans = [plan(number, options.runs) for number in range(options.visitors)]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        served(log := Path(folder) / "log", options.python) as server,
+    ):
+        start = time.perf_counter()
+        levels = asyncio.run(crowd(server, plans))
+        print(
+            f"{options.visitors} visitors saw their own numbers in {len(levels)} runs, in {time.perf_counter() - start:.0f} s."
+        )
+        print(f"Errors in the server's log: {log.read_text().count('Traceback')}.")
+        print(f"Peak memory: {memory(server.pid, 'VmHWM')} MB.")
+        print(
+            "After each fifth of the runs:",
+            ", ".join(f"{levels[len(levels) * n // 5 - 1]} MB" for n in range(1, 6)),
+        )
+
+
+if __name__ == "__main__":
+    main()
