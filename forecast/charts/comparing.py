@@ -17,7 +17,7 @@ def curves(histories: Mapping[str, pd.DataFrame], part: str) -> theme.Figure:
     """The error on one split by epoch, for each named run."""
     errors = {name: history[f"{part}_mae"] for name, history in histories.items()}
     rows = pd.concat(errors, names=["run"]).rename("error").reset_index()
-    log = bool(rows["error"].max() > 10 * rows["error"].min() > 0)
+    log = bool(rows["error"].max() > 30 * rows["error"].min() > 0)
     return _curves(tuple(histories), log) | {"datasets": {"rows": rows}}
 
 
@@ -44,7 +44,7 @@ def spread(
         rows["series"], palette = rows["series"].map(SPLIT_NAMES), SPLIT_COLOURS
     else:
         palette = dict(zip(rows["series"].unique(), theme.SERIES, strict=False))
-    log = bool(rows["high"].max() > 10 * rows["low"].min() > 0)
+    log = bool(rows["high"].max() > 30 * rows["low"].min() > 0)
     order = list(rows["value"].unique())
     base = theme.table().encode(
         alt.X(

@@ -150,8 +150,10 @@ def epoch_axis() -> alt.X:
 
 
 def error_axis(field: str, title: str, log: bool = False) -> alt.Y:
-    scale = alt.Scale(type="log") if log else alt.Scale(zero=False)
-    return alt.Y(f"{field}:Q", title=title + " (log scale)" * log, scale=scale, axis=alt.Axis(format=",~r"))
+    scale = alt.Scale(type="log", nice=False, padding=10) if log else alt.Scale(zero=False)
+    return alt.Y(
+        f"{field}:Q", title=title + ", log scale" * log, scale=scale, axis=alt.Axis(format=",~r", tickCount=5)
+    )
 
 
 def day_weights(weights: pd.Series) -> theme.Figure:

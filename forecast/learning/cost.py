@@ -11,9 +11,9 @@ from forecast.learning.splits import auto_window, default_splits
 # Seconds on one core of a recent server.
 PER_LAYER_UPDATE = 25e-6
 PER_MULTIPLY_ADD = 2.5e-11
-PER_PARAMETER_UPDATE = 1e-9
+PER_PARAMETER_UPDATE = 2e-9
 PER_RANDOM_NUMBER = 4e-9
-PER_EPOCH = 2e-4
+PER_EPOCH = 4e-4
 
 
 def parameters(config: Config, days: int) -> int:

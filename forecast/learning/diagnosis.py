@@ -105,8 +105,8 @@ def diagnose(run: Run, views: pd.Series, on_epoch: OnEpoch | None = None) -> Dia
                 )
                 return found("optimization_failed", reason, _hampered(config))
             reason = (
-                f"The training loss stays at {lowest:.0%} of the naive guess's. A network with more freedom "
-                f"reached {_lowest_training(rich):.0%}, and did better on the validation days too."
+                f"At its lowest the training loss is {lowest:.0%} of the naive guess's. A richer network "
+                f"got down to {_lowest_training(rich):.0%}, and did better on the validation days too."
             )
             return found("too_simple", reason, richer)
 
