@@ -86,9 +86,8 @@ def main() -> None:
     ):
         start = time.perf_counter()
         levels = asyncio.run(crowd(server, plans))
-        print(
-            f"{options.visitors} visitors saw their own numbers in {len(levels)} runs, in {time.perf_counter() - start:.0f} s."
-        )
+        took = time.perf_counter() - start
+        print(f"{options.visitors} visitors saw their own numbers in {len(levels)} runs, in {took:.0f} s.")
         print(f"Errors in the server's log: {log.read_text().count('Traceback')}.")
         print(f"Peak memory: {memory(server.pid, 'VmHWM')} MB.")
         print(

@@ -26,7 +26,8 @@ _WATCH = """([text, chart, idle]) => {
             marks.started ||= running;
             const shown = document.body.textContent.includes(text);
             const charts = [...document.querySelectorAll(chart)];
-            if (shown && !marks.chart && charts.some(node => !old.has(node.innerHTML))) marks.chart = performance.now();
+            const fresh = () => charts.some(node => !old.has(node.innerHTML));
+            if (shown && !marks.chart && fresh()) marks.chart = performance.now();
             if (marks.started && !running && !marks.end) marks.end = performance.now();
             if (marks.chart && marks.end) {
                 clearInterval(timer);

@@ -1,4 +1,4 @@
-"""How often the 80% ranges hold on a folder of series, by length of history, and how many days are flagged."""
+"""How often the 80% ranges hold on real series, by length of history, and how many days are flagged."""
 
 import argparse
 from pathlib import Path

@@ -38,9 +38,7 @@ def main() -> None:
                 )
     table = pd.DataFrame(rows).set_index(["given", "series"]).sort_index()
     names = table.loc["with"].index.unique()
-    print(
-        f"{len(names)} series from {names.map(corpus.source).nunique()} countries, with the country over without:"
-    )
+    print(f"{len(names)} series from {names.map(corpus.source).nunique()} countries. With over without:")
     print(
         corpus.markdown(
             [{name: corpus.ratio(table.loc["with"][name], table.loc["without"][name]) for name in table}]

@@ -46,8 +46,8 @@ with st.container(border=True):
     shown = views.iloc[-max(3 * days, 120) :], outlook.daily.iloc[:days]
     draw(forecaster.remember("ahead", lambda: charts.ahead(*shown, unusual, channel.label), days))
     st.caption(
-        "Four days in five should fall in the shaded range. The line is a typical day, so it does not add up to "
-        "the totals: they also allow for the odd very good or very bad day, whose date nobody can know."
+        "Four days in five should fall in the shaded range. The line is a typical day, so it does not add "
+        "up to the totals, which also allow for the odd very good or very bad day."
     )
 
 left, right = st.columns(2, border=True)

@@ -8,8 +8,8 @@ def run(options: Namespace) -> None:
     reading = terminal.reading(options)
     views = reading.views
     terminal.say(
-        f"{reading.label}: {counted(len(views), 'day')}, {views.index[0]:%Y-%m-%d} to {views.index[-1]:%Y-%m-%d}, "
-        f"{views.sum():,.0f} in all."
+        f"{reading.label}: {counted(len(views), 'day')}, "
+        f"{views.index[0]:%Y-%m-%d} to {views.index[-1]:%Y-%m-%d}, {views.sum():,.0f} in all."
     )
     for option, choices in reading.choices.items():
         if len(choices) > 1 and option != "counts":

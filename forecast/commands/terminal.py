@@ -1,4 +1,4 @@
-"""What the commands share: the file from the arguments, notes to standard error, tables to standard output."""
+"""What the commands share: the file to read, notes to standard error, tables to standard output."""
 
 import re
 import sys

@@ -72,8 +72,9 @@ def chosen_model() -> Model | None:
         key="forecast_model",
         persist_state="session",
         disabled=own is None,
-        help="Viewcast's own model learned from many simulated channels. Once you have trained one on the Train "
-        "page, you can switch to it here: it is refitted on all your days, and its ranges come from its past errors.",
+        help="Viewcast's own model learned from many simulated channels. Once you have trained one on the "
+        "Train page, you can switch to it here: it is refitted on all your days, and its ranges come from "
+        "its past errors.",
     )
     return own if choice == OWN else None
 
@@ -89,7 +90,7 @@ def totals(channel: Channel, outlook: Outlook) -> None:
             None if change is None else f"{change:+.0%}".replace("-0%", "+0%"),
             delta_color="off",
             delta_description=None if change is None else f"on the {summary.number(before or 0)} before",
-            help=f"The total is as likely to be above this as below. The change is from your last {days} days.",
+            help=f"As likely to be above this as below. The change is from your last {days} days.",
         )
         column.caption(f"Likely {summary.number(total.low)} to {summary.number(total.high)}")
 
@@ -104,7 +105,7 @@ def goal(channel: Channel, outlook: Outlook) -> None:
         "Lifetime total so far",
         value=in_file,
         key=f"so_far_{file}",
-        help=f"As of {last}. An export covers only its own dates, so enter the total from your channel's page.",
+        help=f"As of {last}. An export covers only its own dates, so enter your channel's real total.",
         **bounds,
     )
     target = right.number_input(
@@ -122,7 +123,8 @@ def goal(channel: Channel, outlook: Outlook) -> None:
 def unusual_days(days: pd.DataFrame, judged: bool) -> None:
     st.subheader("Was any recent day unusual?", anchor=False)
     lines = [
-        f"- **{when:%a} {summary.day(when)}**: {actual:,.10g}, far {'above' if actual > expected else 'below'} "
+        f"- **{when:%a} {summary.day(when)}**: {actual:,.10g}, "
+        f"far {'above' if actual > expected else 'below'} "
         f"the expected {summary.number(expected)}{f' ({literal(holiday)})' if holiday else ''}"
         for when, actual, expected, holiday in days.iloc[::-1].itertuples()
     ]

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.errors import InputError
+from forecast.intake.options import counted
 from forecast.learning.model import Model
 from forecast.learning.run import Run
 from forecast.occasions import event_days
@@ -58,7 +59,7 @@ class Replay:
     def verdict(self, method: str = PRETRAINED) -> str:
         count, days = self.actual.shape
         if count < _ENOUGH_ORIGINS:
-            return f"The history is too short to tell: it has room for only {count} past forecast{'s' * (count > 1)}."
+            return f"The history is too short to tell: it has room for {counted(count, 'past forecast')}."
         errors = self.scores()["mae"]
         rival = errors[list(BASELINES)].idxmin()
         intro, simple = (
@@ -69,12 +70,14 @@ class Replay:
         if abs(errors[method] - errors[rival]) <= _CLOSE * errors[rival]:
             return f"{intro}, {name} was about as close as {simple}."
         if errors[method] > errors[rival]:
-            return f"{intro}, {simple} did better, with {1 - errors[rival] / errors[method]:.0%} less error than {name}."
+            gain = 1 - errors[rival] / errors[method]
+            return f"{intro}, {simple} did better, with {gain:.0%} less error than {name}."
         ours, theirs = (
             np.nansum(np.abs(self.made[m].daily[..., 1] - self.actual), 1) for m in (method, rival)
         )
         gain = 1 - errors[method] / errors[rival]
-        return f"{intro}, {name} had {gain:.0%} less error than {simple}, and was closer in {(ours < theirs).sum()} of them."
+        wins = (ours < theirs).sum()
+        return f"{intro}, {name} had {gain:.0%} less error than {simple}, and was closer in {wins} of them."
 
 
 def backtest(

@@ -74,4 +74,7 @@ def effect(history: np.ndarray, first: int, ahead: int, special: Occasions) -> n
     prior = np.zeros(len(x))
     if 0 < on_weekend.sum() < len(y):
         prior[0] = _SHARE_OF_WEEKEND * (np.median(y[on_weekend]) - np.median(y[~on_weekend]))
+    # An effect that has shown itself more than once may be far larger than expected.
+    repeated = (x[:, :seen][:, known] > 0).sum(1) > 1
+    sizes = np.hypot(sizes, repeated * (robust_fit(past, y, prior, sizes) - prior))
     return robust_fit(past, y, prior, sizes)[:-7] @ x[:-7]

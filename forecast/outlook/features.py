@@ -124,8 +124,8 @@ def describe(views: np.ndarray, last_days: np.ndarray, ahead: np.ndarray) -> Fea
 def _autoregression(plain: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Fit tomorrow to the days before it, on this channel's own past, by robust ridge regression.
 
-    Gives guesses at tomorrow (the fit's, yesterday, and two averages), the fit's weights and errors, and its usual error.
-    A ReLU network is slow to learn such products of a channel's habits and its latest days.
+    Gives guesses at tomorrow (the fit's, yesterday, and two averages), the fit's weights and errors,
+    and its usual error. A ReLU network is slow to learn such products of habits and the latest days.
     """
     days = plain[:, -(_FITTED + 28) :]
     latest_known = np.maximum.accumulate(np.where(np.isnan(days), 0, np.arange(days.shape[1])), 1)

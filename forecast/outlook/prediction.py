@@ -44,7 +44,7 @@ def predict(
 
 def horizon(values: np.ndarray) -> int:
     """The most days that can be forecast from these."""
-    known = np.isfinite(values[-HISTORY:]).sum()
+    known = _known(values)
     return max((most for needed, most in HORIZONS.items() if known >= needed), default=0)
 
 
@@ -59,6 +59,10 @@ def check_horizon(values: np.ndarray, days: int) -> None:
         needed = min(needed for needed, most in HORIZONS.items() if most >= days)
         remedy = f"Ask for at most {most} days, or export" if most else "Export"
         raise InputError(
-            f"This forecast needs {needed} days of history, and there are {np.isfinite(values[-HISTORY:]).sum()}. "
+            f"This forecast needs {needed} days of history, and there are {_known(values)}. "
             f"{remedy} a longer range, such as Lifetime."
         )
+
+
+def _known(values: np.ndarray) -> int:
+    return int(np.isfinite(values[-HISTORY:]).sum())

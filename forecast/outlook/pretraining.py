@@ -27,7 +27,7 @@ _CHECKPOINT_STEPS = 1000
 class Recipe:
     seed: int = 0
     members: int = 3
-    steps: int = 13_000
+    steps: int = 10_000
     batch: int = 512
     learning_rate: float = 1.5e-3
     weight_decay: float = 0.1

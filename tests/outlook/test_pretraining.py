@@ -8,7 +8,7 @@ from forecast.outlook.pretrained import load
 from forecast.outlook.simulator.sample import sample as simulate
 from forecast.resources import WEIGHTS
 
-TINY = "--steps 6 --members 2 --batch 32 --encoder-width 16 --decoder-width 8 --code 4 --pool 900 --total-steps 3"
+TINY = "--steps 6 --members 2 --batch 32 --encoder-width 16 --decoder-width 8 --code 4 --total-steps 3"
 
 
 def rebuild(folder, name, *more):

@@ -11,7 +11,7 @@ from forecast.outlook.simulator.rhythm import rhythm, season
 def channel(random: np.random.Generator, dates: Almanac) -> tuple[np.ndarray, np.ndarray]:
     """The daily views from a channel's first day, and the same as its export would list them."""
     draw = Draws(random, len(dates.weekday))
-    kind = random.choice([_creator, _reference, _site], p=[0.42, 0.36, 0.22])
+    kind = random.choice([_creator, _reference, _site, _evergreen], p=[0.39, 0.33, 0.21, 0.07])
     level, lift = kind(draw, dates)
     lift -= np.median(lift)
     views = _count(draw, level * np.exp(lift.clip(-12, 9)))
@@ -70,6 +70,14 @@ def _site(draw: Draws, dates: Almanac) -> tuple[float, np.ndarray]:
     if draw.chance(0.12):
         lift += np.cumsum(draw.noise()) * draw.scale(0.01, 0.08)
     return draw.scale(50, 1e7), lift + _jitter(draw, unrest)
+
+
+def _evergreen(draw: Draws, dates: Almanac) -> tuple[float, np.ndarray]:
+    """A level that hardly moves, however much the days do."""
+    lift = rhythm(draw, dates, draw.scale(0.01, 0.6), terms=0) * draw.chance(0.6)
+    lift += _drift(draw, draw.scale(0.02, 0.5)) + draw.noise() * draw.scale(0.005, 0.5)
+    lift += draw.wander(draw.scale(0.7, 8)) * draw.scale(0.02, 1)
+    return draw.scale(5, 1e5), lift + np.log1p(bursts.spikes(draw, draw.scale(0.1, 3), draw.scale(0.3, 5)))
 
 
 def _drift(draw: Draws, unrest: float) -> np.ndarray:
