@@ -16,11 +16,11 @@ from forecast.errors import ViewcastError
 from forecast.resources import ROOT
 
 _PAGES = {
-    "forecast": "trending_up",
-    "train": "model_training",
-    "compare": "compare_arrows",
-    "lessons": "school",
-    "data": "table",
+    "home": ("Forecast", "trending_up"),
+    "train": ("Train", "model_training"),
+    "compare": ("Compare", "compare_arrows"),
+    "lessons": ("Lessons", "school"),
+    "data": ("Data", "table"),
 }
 _this_run = threading.local()
 
@@ -58,8 +58,8 @@ def draw(figure: Figure, key: str | None = None) -> None:
 
 def _navigation() -> st.Page:
     pages = [
-        st.Page(ROOT / "pages" / f"{name}.py", title=name.title(), icon=f":material/{icon}:")
-        for name, icon in _PAGES.items()
+        st.Page(ROOT / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:")
+        for name, (title, icon) in _PAGES.items()
     ]
     return st.navigation(pages, position="top")
 

@@ -8,7 +8,7 @@ from forecast.outlook.backtesting import replay
 
 
 def test_it_shows_the_api_numbers(visit, sample):
-    app = visit("forecast")
+    app = visit("home")
     expected = forecast.predict(sample, 90, country="TW")
     assert [metric.value for metric in app.metric[:3]] == [
         summary.number(expected.total(n).median) for n in (7, 30, 90)
@@ -18,7 +18,7 @@ def test_it_shows_the_api_numbers(visit, sample):
 
 
 def test_a_goal_counts_from_the_lifetime_total(visit, daily):
-    app = visit("forecast", daily([1000] * 200, "2024-01-01"))
+    app = visit("home", daily([1000] * 200, "2024-01-01"))
     app.number_input[0].set_value(5_000_000)
     app.number_input[1].set_value(5_030_000).run()
     assert app.metric[3].value == "Around 17 Aug 2024"
@@ -31,13 +31,13 @@ def test_a_goal_counts_from_the_lifetime_total(visit, daily):
     ("days", "words"), [(28, "too short to tell"), (15, "too short to tell"), (9, "needs 14 days")]
 )
 def test_a_short_file_is_told_so(visit, sample, days, words):
-    app = visit("forecast", sample[:days])
+    app = visit("home", sample[:days])
     assert any(words in text.value for text in [*app.markdown, *app.error])
 
 
 def test_the_trained_model_joins_the_trust_table(visit, sample):
     app = visit("train", sample[:150], depth="0", epochs="5")
-    app.switch_page("pages/forecast.py").run()
+    app.switch_page("pages/home.py").run()
     app.segmented_control(key="forecast_model").set_value("Your model").run()
     assert app.dataframe[0].value.index[:2].tolist() == ["Viewcast", "Your model"]
 
