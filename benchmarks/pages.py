@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 import psutil
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import FilePayload, Page, sync_playwright
 
 from benchmarks.browser import CHART, FLAGS, IDLE, UPLOAD, chromium, served
 from benchmarks.channels import SIZES, simulated
@@ -59,12 +59,16 @@ def visit(page: Page, pid: int, days: int, seed: int, lessons: bool) -> dict[str
     def go(name: str) -> Callable[[], None]:
         return page.get_by_role("link", name=name).first.click
 
-    file = {"name": "Totals.csv", "mimeType": "text/csv", "buffer": simulated(days, seed).to_csv().encode()}
+    file: FilePayload = {
+        "name": "Totals.csv",
+        "mimeType": "text/csv",
+        "buffer": simulated(days, seed).to_csv().encode(),
+    }
     found = {}
     found["Upload to forecast on screen"], found["… and the trust panel"] = timed(
         page,
         partial(page.set_input_files, UPLOAD, file),
-        "31 Dec 2025",  # type: ignore[arg-type]
+        "31 Dec 2025",
     )
     found["Data page, first visit"] = timed(page, go("Data"), "What was read")[1]
     found["Train page, first visit"] = timed(page, go("Train"), "On the test days")[1]

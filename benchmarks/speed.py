@@ -51,15 +51,15 @@ def command(folder: Path, *arguments: str) -> tuple[float, float]:
     return time.perf_counter() - start, peak / 1e6
 
 
+def _forecast(views: pd.Series) -> object:
+    return forecast.predict(views).total(28)
+
+
 def forecasts() -> list[dict[str, str]]:
     rows = []
     for size, days in SIZES.items():
         histories = [simulated(days, seed) for seed in range(3)]
-        times = {
-            "Viewcast": statistics.mean(
-                seconds(lambda v=v: forecast.predict(v).total(28), 20) for v in histories
-            )
-        }  # type: ignore[misc]
+        times = {"Viewcast": statistics.mean(seconds(partial(_forecast, v), 20) for v in histories)}
         for name in ("Chronos-Bolt small", "Prophet", "AutoETS"):
             times[name] = statistics.mean(seconds(partial(PEERS[name], views, 28), 2) for views in histories)
         gain = sorted(list(times.values())[1:])[0] / times["Viewcast"]
@@ -124,13 +124,13 @@ def main() -> None:
     options = parser.parse_args()
     torch.set_num_threads(1)
     with tempfile.TemporaryDirectory() as name:
-        parts = {
+        parts: dict[str, Callable[[], list[dict[str, str]]]] = {
             "forecasts": forecasts,
             "features": partial(features, Path(name)),
             "many": partial(many, Path(name), options.channels),
         }
         for part in [options.only] if options.only else parts:
-            print(markdown(parts[part]()), flush=True)  # type: ignore[operator]
+            print(markdown(parts[part]()), flush=True)
 
 
 if __name__ == "__main__":

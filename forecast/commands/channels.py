@@ -23,7 +23,7 @@ class Channel(NamedTuple):
     name: str
     notes: list[str]
     values: np.ndarray | None = None
-    last_day: np.datetime64 | None = None
+    last_day: np.datetime64 = np.datetime64("NaT", "D")
 
 
 def channels(files: Sequence[str], each: bool, corrections: dict[str, Any]) -> Iterator[Channel]:

@@ -69,7 +69,7 @@ def _usable(found: Iterator[Channel], days: int, failed: list[str]) -> Iterator[
 
 
 def _pretrained(batch: Sequence[Channel], options: Namespace) -> list[tuple[Channel, np.ndarray]]:
-    histories = [general.History(np.asarray(c.values), int(np.int64(c.last_day))) for c in batch]
+    histories = [general.History(np.asarray(c.values), int(c.last_day.astype(int))) for c in batch]
     made = general.quantiles(histories, options.days, options.country, event_days(options.events))
     return [(channel, np.hstack(general.central(bands))) for channel, bands in zip(batch, made, strict=True)]
 

@@ -180,8 +180,8 @@ def _learn_totals(model: Pretrained, recipe: Recipe) -> float:
         sums = model.daily(features)[1]
         lengths = (random.random((len(last_days), 12)) ** 2 * days).astype(int)
         chosen = np.arange(len(lengths))[:, None], lengths
-        targets = sums.encode(futures[:, :days].cumsum(1))
-        pool.add([torch.from_numpy(part[chosen]) for part in (sums.inputs, targets)])
+        truth = sums.encode(futures[:, :days].cumsum(1))
+        pool.add([torch.from_numpy(part[chosen]) for part in (sums.inputs, truth)])
     learner = _Learner(model.totaller, recipe, _fastest_type(device))
     levels, losses = torch.tensor(TOTAL_LEVELS, device=device), []
     for step in range(recipe.total_steps):

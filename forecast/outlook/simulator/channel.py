@@ -11,7 +11,7 @@ from forecast.outlook.simulator.rhythm import rhythm, season
 def channel(random: np.random.Generator, dates: Almanac) -> tuple[np.ndarray, np.ndarray]:
     """The daily views from a channel's first day, and the same as its export would list them."""
     draw = Draws(random, len(dates.weekday))
-    kind = random.choice([_creator, _reference, _site, _evergreen], p=[0.39, 0.33, 0.21, 0.07])
+    kind = (_creator, _reference, _site, _evergreen)[random.choice(4, p=[0.39, 0.33, 0.21, 0.07])]
     level, lift = kind(draw, dates)
     lift -= np.median(lift)
     views = _count(draw, level * np.exp(lift.clip(-12, 9)))
