@@ -43,7 +43,10 @@ def sheets(source: Source, limits: Limits) -> list[Sheet]:
                 raise InputError(f"The file has over {_MOST_SHEETS} sheets. Upload the one with the days.")
     except InputError:
         raise
-    except _DAMAGE as error:
+    except BaseException as error:
+        # The workbook library's panics are no Exception, and their class cannot be imported.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
         raise InputError("The zip or workbook is damaged, cut off or locked. Download it again.") from error
     return found
 

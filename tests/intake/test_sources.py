@@ -2,6 +2,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
@@ -127,6 +128,12 @@ def test_a_small_file_that_would_grow_huge_is_refused(data):
 
 def test_entities_in_a_workbook_are_refused():
     refusal(book_of("", sharedStrings='<!DOCTYPE sst [<!ENTITY a "b">]><sst/>'), "damaged")
+
+
+def test_a_duration_that_the_workbook_library_cannot_hold_is_refused():
+    files = unzipped(workbook(Sheet=[[timedelta(days=7)]]))
+    files[SHEET] = files[SHEET].replace(b"<v>7</v>", b"<v>-1e99</v>")
+    refusal(zipped(files), "damaged")
 
 
 def test_many_ids_do_not_crowd_out_the_dates():
