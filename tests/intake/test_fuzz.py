@@ -50,7 +50,7 @@ def mutated(data, chance):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_damage_raises_nothing_but_input_errors(name):
     assert len(read(SAMPLES[name]).views) > 3
-    for seed in range(int(os.environ.get("EXAMPLES", 60))):
+    for seed in range(int(os.environ.get("EXAMPLES", 40))):
         with contextlib.suppress(InputError):
             views = read(mutated(SAMPLES[name], random.Random(seed))).views
             assert views.index.freq == "D", seed

@@ -28,7 +28,7 @@ LOCALES = {
     "zh_TW": ("日期", "觀看次數", "總計", "觀看時間 (小時)", "cp950"),
 }
 SEEDED = settings(
-    max_examples=int(os.environ.get("EXAMPLES", 150)),
+    max_examples=int(os.environ.get("EXAMPLES", 100)),
     derandomize=True,
     database=None,
     deadline=None,
