@@ -47,18 +47,7 @@ def _predictions(log: bool) -> theme.Figure:
         scale=alt.Scale(domain=list(SPLIT_COLOURS), range=list(SPLIT_COLOURS.values())),
         legend=None,
     )
-    ticks = {
-        "year": "%Y",
-        "quarter": "%b %Y",
-        "month": "%b %Y",
-        "week": "%e %b",
-        "date": "%e %b",
-        "hours": " ",
-    }
-    spans, day = theme.table("spans"), alt.X("date:T", title="Date", axis=alt.Axis(format=ticks))
-    hover = alt.selection_point(
-        name="hover", nearest=True, on="pointermove", clear="pointerout", empty=False, fields=["date"]
-    )
+    spans, day = theme.table("spans"), theme.date_axis()
     tips = [
         theme.date_tip(),
         alt.Tooltip("actual:Q", title="Actual", format=theme.COUNT_FORMAT),
@@ -81,11 +70,11 @@ def _predictions(log: bool) -> theme.Figure:
             strokeWidth=alt.condition("datum.kind == 'Actual'", alt.value(2), alt.value(1.1)),
         )
         .interactive(name="zoom", bind_y=False),
+        # An area gives the tooltip of the nearest day from one shape, where points would need one per day.
         theme.table()
         .transform_filter("isValid(datum.actual)")
-        .mark_rule(color=theme.ACTUAL, clip=True)
-        .encode(day, tooltip=tips, opacity=alt.condition(hover, alt.value(0.6), alt.value(0)))
-        .add_params(hover),
+        .mark_area(opacity=0, clip=True)
+        .encode(day, y=alt.value(0), y2=alt.value("height"), tooltip=tips),
     )
     return theme.figure(chart.resolve_scale(fill="independent"), 370)
 
