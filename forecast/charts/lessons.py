@@ -11,7 +11,7 @@ from forecast.charts.training import SPLIT_COLOURS, SPLIT_NAMES, epoch_axis, err
 from forecast.lessons import depth
 
 _FAINT_TEST = f"{theme.TEST}80"
-# Sizes have an order, so they get a ramp (viridis) and not the optimizers' colours.
+# Sizes have an order, so they get a ramp of their own and not the optimizers' colours.
 _SMALL_TO_LARGE = ("#7A4FA3", "#3E6FA8", "#21A0A0", "#6CC24A", "#C9B900")
 
 
@@ -19,8 +19,9 @@ def palette(names: Iterable[str]) -> dict[str, str]:
     return dict(zip(names, theme.SERIES, strict=False))
 
 
-def colours(field: str, by_name: dict[str, str], columns: int = 3) -> alt.Color:
-    """A legend that wraps, so that it fits a phone."""
+def colours(field: str, by_name: dict[str, str]) -> alt.Color:
+    """A legend that wraps into as many columns as fit, down to a phone's width."""
+    columns = alt.ExprRef(expr=f"max(1, floor(width / {42 + 6 * max(map(len, by_name))}))")
     return theme.colours(field, by_name).legend(
         columns=columns, symbolOpacity=1, symbolSize=90, columnPadding=10, rowPadding=2
     )
@@ -57,7 +58,7 @@ def error_bars(
     tips = [alt.Tooltip(f"{name}:N", title=name.title()) for name in (row, by)] + [
         number_tip("mean", "Error")
     ]
-    layers = [rows.mark_bar().encode(axis, colours(by, by_name, 2), tooltip=tips)]
+    layers = [rows.mark_bar().encode(axis, colours(by, by_name), tooltip=tips)]
     if "low" in table:
         whiskers = rows.mark_rule(color=theme.ACTUAL, strokeWidth=2.5)
         layers.append(whiskers.encode(alt.X("low:Q", title=title), alt.X2("high:Q")))
@@ -78,7 +79,7 @@ def banded(
     table: pd.DataFrame, x: alt.X, y: alt.Y, by: str, by_name: dict[str, str], *extra: Any
 ) -> theme.Figure:
     """A line of `mean` for each `by`, in a band from `low` to `high`."""
-    lines = theme.table().encode(x, colours(by, by_name, 2 if max(map(len, by_name)) > 10 else 3))
+    lines = theme.table().encode(x, colours(by, by_name))
     along, up = (cast(dict[str, str], axis.to_dict()) for axis in (x, y))
     tips = [
         alt.Tooltip(f"{by}:N", title=by.title()),
@@ -138,6 +139,6 @@ def _updates() -> alt.X:
 
 
 def _error_axis(table: pd.DataFrame, title: str, span: list[float] | None = None) -> alt.Y:
-    log = bool(table["high"].max() > 20 * table["low"].min() > 0)
+    log = bool(table["high"].max() > 8 * table["mean"].median() and table["low"].min() > 0)
     axis = error_axis("mean", f"{title} in views", log).axis(counts())
     return axis.scale(domain=span, type="log" if log else "linear", nice=not log) if span else axis

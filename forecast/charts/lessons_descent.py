@@ -22,9 +22,11 @@ def surface(
 ) -> theme.Figure:
     w, b, unit = lowest.iloc[0][["w", "b", "unit"]]
     across = [min(-0.7, w - 0.3), max(1.3, w + 0.3)]
-    up = [min(-0.35 * unit, b - 0.2 * unit), max(1.5 * unit, b + 0.2 * unit)]
+    up = [min(-0.35 * unit, b - 0.6 * unit), max(1.5 * unit, b + 0.2 * unit)]
     axes = (
-        alt.X("w:Q", title="w, the weight on yesterday").scale(domain=across, nice=False).axis(grid=False),
+        alt.X("w:Q", title="w, the weight on yesterday")
+        .scale(domain=across, nice=False)
+        .axis(grid=False, values=[half / 2 for half in range(-4, 7)]),
         alt.Y("b:Q", title="b, the bias (views)").scale(domain=up, nice=False).axis(counts(grid=False)),
     )
     rings = theme.table("contours").mark_line(
@@ -51,7 +53,10 @@ def surface(
     )
     start = paths.iloc[0]
     marks = pd.DataFrame({"w": [w, start["w"]], "b": [b, start["b"]], "text": ["Lowest", "Start"]})
-    chosen = paths[paths["optimizer"].isin(shown)]
+    # A path that has left for good would cross the view at every step, and hide the others.
+    best_to_come = paths[::-1].groupby("optimizer")["error"].cummin()[::-1]
+    left = (best_to_come > 2 * start["error"]).groupby(paths["optimizer"]).shift(fill_value=False)
+    chosen = paths[paths["optimizer"].isin(shown) & ~left]
     chosen = chosen.assign(last=~chosen["optimizer"].duplicated(keep="last"))
     return theme.figure(chart, 540, contours=contours, paths=chosen, marks=marks)
 
@@ -86,7 +91,7 @@ def plateau(ground: pd.DataFrame, rolls: pd.DataFrame) -> theme.Figure:
         theme.table("ground").mark_line(color=theme.ACTUAL, strokeWidth=2).encode(*axes),
         balls.mark_circle(size=40, opacity=0.6, clip=True).encode(tooltip=_STEP_TIPS),
         balls.transform_filter(f"datum.step == {rolls['step'].max()}").mark_circle(
-            size=260, opacity=1, stroke="white", clip=True
+            size=260, opacity=1, clip=True
         ),
     )
     # Plain descent stays near the start, and is drawn last so that it is not hidden.

@@ -20,7 +20,7 @@ def around(days: pd.DataFrame, day: pd.Timestamp, label: str) -> theme.Figure:
     shades = pd.DataFrame({"date": special - half, "end": special + half, "chosen": special == day})
     x = theme.date_axis().axis(format="%e %b", tickCount=6)
     y = theme.views_axis("views", label).axis(counts()).scale(zero=False, padding=12)
-    lines = theme.table().encode(x, y, colours("line", {"Actual": theme.ACTUAL} | CALENDAR, 2))
+    lines = theme.table().encode(x, y, colours("line", {"Actual": theme.ACTUAL} | CALENDAR))
     tips = [theme.date_tip(), alt.Tooltip("holiday:N", title="Occasion"), number_tip("views", label)]
     strength = alt.when(alt.datum.chosen).then(alt.value(0.28)).otherwise(alt.value(0.1))
     chart = alt.layer(
@@ -56,7 +56,7 @@ def thinned(table: pd.DataFrame, label: str) -> theme.Figure:
     lines = theme.table().encode(
         theme.date_axis().axis(format="%e %b", tickCount=5),
         theme.views_axis("views", f"{label}, predicted").axis(counts()).scale(zero=False),
-        colours("kind", kinds, 2),
+        colours("kind", kinds),
         detail="line:N",
         tooltip=[theme.date_tip(), alt.Tooltip("kind:N", title="Line"), number_tip("views", label)],
     )

@@ -48,7 +48,7 @@ def parts(every: pd.DataFrame, kind: str, units: int) -> theme.Figure:
 
 def errors(table: pd.DataFrame, kind: str, units: int) -> theme.Figure:
     line = table[table["kind"] == kind].assign(kind="Straight line", error=table["line"])
-    by_kind = colours("kind", palette(table["kind"].unique()) | {"Straight line": theme.ACTUAL}, 2)
+    by_kind = colours("kind", palette(table["kind"].unique()) | {"Straight line": theme.ACTUAL})
     base = theme.table().encode(
         alt.X("units:Q", title="Units").scale(nice=False),
         theme.views_axis("error", "Error (views)").axis(counts()),
@@ -97,7 +97,7 @@ def piece_counts(table: pd.DataFrame, layers: int) -> theme.Figure:
     base = theme.table().encode(
         alt.X("relus:Q", title="ReLUs").axis(tickMinStep=2).scale(zero=False),
         alt.Y("pieces:Q", title="Straight pieces"),
-        colours("layout", {deep: theme.PREDICTED, flat: _PART}, 1),
+        colours("layout", {deep: theme.PREDICTED, flat: _PART}),
         tooltip=[alt.Tooltip("relus:Q", title="ReLUs"), alt.Tooltip("pieces:Q", title="Pieces")],
     )
     now = base.transform_filter(f"datum.relus == {2 * layers}").mark_circle(size=140, opacity=1)

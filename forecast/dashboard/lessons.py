@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from forecast.charts.theme import needs_log
 from forecast.dashboard import jobs
 from forecast.dashboard.text import literal
 from forecast.dashboard.upload import sample
@@ -60,6 +61,8 @@ def subject(lesson: Lesson, channel: Channel) -> tuple[Channel, Study] | None:
                 f"To keep it quick, this lesson uses the latest {len(study.views):,} days, and leaves out "
                 f"the {study.left_out:,} before them."
             )
+        if needs_log(study.views):
+            st.caption("A few viral days outweigh the rest of this data, so they decide much of each error.")
         return channel, study
     if st.session_state.get("lessons_on_sample") == channel.key:
         st.info(f"**This is the sample channel's result.** {obstacle}", icon=":material/science:")

@@ -25,7 +25,15 @@ def _slider(label: str, options: Any, value: Any, help: str, text: str = "{:g}")
 def _choice(label: str, options: Any, default: Any, help: str, **more: Any) -> Any:
     key = f"lesson {label}"
     return st.pills(
-        label, options, default=default, required=True, key=key, help=help, persist_state="session", **more
+        label,
+        options,
+        default=default,
+        required=True,
+        wrap=True,
+        key=key,
+        help=help,
+        persist_state="session",
+        **more,
     )
 
 
@@ -50,7 +58,7 @@ def _surface(stage: Stage) -> None:
         tables = ["contours", "lowest", "paths"]
         stage.card("The error surface", caption, lessons_descent.surface, tables, shown)
     with right:
-        caption = "The steep sides are quick. The long, nearly level floor of the valley is what takes time."
+        caption = "A steep slope is soon behind. It is a long, nearly level valley that takes time."
         stage.card("The error at each step", caption, lessons_descent.descents, ["paths"], shown)
     with st.container(border=True):
         caption = (
@@ -66,8 +74,8 @@ def _surface(stage: Stage) -> None:
 def _curves(stage: Stage) -> None:
     first, second = st.columns([3, 2], gap="medium")
     with first:
-        help = "Drag it slowly, and see where each new unit goes. With none, only the constant is left."
-        units = st.slider("Units", 0, curves.most_units(stage.study), 5, help=help)
+        help = "Drag it slowly, and see where each new unit goes."
+        units = st.slider("Units", 1, curves.most_units(stage.study), 5, help=help)
     with second:
         help = "A ReLU has one corner. A hard sigmoid ramps between two levels, and a sigmoid is smooth."
         kind = _choice("Kind of unit", list(curves.KINDS.values()), "ReLU", help)
@@ -136,7 +144,7 @@ def _optimizers(stage: Stage) -> None:
     boost = _slider("Learning rates", (0.01, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0), 1.0, help, "{:g} × its best")
     with st.container(border=True):
         race = partial(charts.training_curves, by_name=OPTIMIZERS)
-        caption = f"Lower and sooner is better. A line that ends early has diverged. {_BANDS}"
+        caption = f"Lower and sooner is better. A line that ends early, or is absent, has diverged. {_BANDS}"
         stage.card("The optimizers side by side", caption, race, ["optimizers"])
     left, right = st.columns(2, border=True)
     with left:

@@ -98,7 +98,7 @@ class Stage:
 def _table(numbers: pd.DataFrame) -> None:
     rounded = numbers.round(1).mask(numbers >= 100, numbers.round())
     columns = {name: st.column_config.NumberColumn(format="localized") for name in numbers}
-    st.dataframe(rounded, column_config=columns, height="content", placeholder="–")
+    st.dataframe(rounded, column_config=columns, width="content", height="content", placeholder="–")
 
 
 def _line(finding: Finding) -> str:

@@ -87,7 +87,7 @@ def _candidates(key: str, t: np.ndarray) -> np.ndarray:
     """Every unit on offer, as (days, units)."""
     after = t[:, None] - t[:: -(-len(t) // PLACES)]
     if key == "relu":
-        return _activate(key, np.hstack([after, -after]))
+        return _activate(key, after)
     # Both kinds of sigmoid do most of their rising between -3 and 3.
     return _activate(key, np.hstack([6 * after / rise for rise in RISES]))
 

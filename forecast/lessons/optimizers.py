@@ -14,7 +14,7 @@ from forecast.lessons.trials import TRAINING_ERROR, Trial, curve_table, days_use
 NAMES = {"sgd": "SGD", "momentum": "Momentum", "adagrad": "Adagrad", "rmsprop": "RMSProp", "adam": "Adam"}
 BATCH_SIZES, WHOLE = (4, 16, 64, 256), "All days"
 EPOCHS, BATCH_EPOCHS = 30, 15
-TRIED_RATES = (0.3, 1, 3)
+TRIED_RATES = (0.5, 2, 6)
 
 
 def experiment(study: Study, boost: float = 1.0) -> Iterator[Result]:
@@ -35,11 +35,11 @@ def experiment(study: Study, boost: float = 1.0) -> Iterator[Result]:
         batched[name] = trial(study, replace(base, batch_size=size, epochs=BATCH_EPOCHS))
         tables = tables | {"batches": curve_table(batched), "updates": _updates(batched)}
         yield Result(tables, (len(raced) + len(batched)) / steps)
-    rates = ", ".join(f"{name} {each.config.rate:.3g}" for name, each in raced.items())
+    rates = ", ".join(f"{name} {each.config.rate / boost:.3g}" for name, each in raced.items())
     method = (
         f"The network has {base.depth} layers of {base.width} ReLUs and sees {base.window} days. "
-        f"{days_used(raced['Adam'])} Each optimizer tried {len(TRIED_RATES)} learning rates, and its best "
-        f"was multiplied by {boost:g}: {rates}. The batch sizes all use Adam at {base.rate:g}."
+        f"{days_used(raced['Adam'])} Each optimizer tried {len(TRIED_RATES)} learning rates, and the best "
+        f"were {rates}. The batch sizes all use Adam at {base.rate:g}."
     )
     yield Result(tables, findings=_findings(raced, batched), method=method)
 
@@ -68,7 +68,7 @@ def _findings(raced: dict[str, Trial], batched: dict[str, Trial]) -> tuple[Findi
     return (
         lower("Does momentum get further than plain descent?", TRAINING_ERROR, ends["Momentum"], ends["SGD"]),
         lower("Does a step size for each weight get further?", TRAINING_ERROR, ends["RMSProp"], ends["SGD"]),
-        lower("Does Adam, which has both?", TRAINING_ERROR, ends["Adam"], ends["SGD"]),
+        lower("Does Adam, which has both, get further?", TRAINING_ERROR, ends["Adam"], ends["SGD"]),
         _standings(list(ends.values())),
         lower(
             "Do small batches learn more in an epoch?",

@@ -9,7 +9,7 @@ import pandas as pd
 import torch
 from torch import Tensor
 
-from forecast.learning.run import Run
+from forecast.learning.run import SMALLEST_GAIN, Run
 from forecast.lessons.findings import Finding, Verdict, amount, lower, verdict
 from forecast.lessons.lesson import Lesson, Result
 from forecast.lessons.study import Study
@@ -118,8 +118,9 @@ def _ensemble(network: Run, linear: Run) -> tuple[pd.DataFrame, Finding]:
         f"strays {amount(together)}. For a linear model, the average of all {len(every)} thinned forms "
         f"strays {exact:,.0f}: there the rescaling is exact."
     )
+    close = together <= max(alone / 2, SMALLEST_GAIN * whole.mean())
     question = "Does dropout act like an ensemble?"
-    return table.reset_index(drop=True), Finding(question, verdict(together <= alone / 2), evidence)
+    return table.reset_index(drop=True), Finding(question, verdict(close), evidence)
 
 
 def _findings(trials: dict[str, Trial]) -> list[Finding]:

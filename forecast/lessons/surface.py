@@ -20,8 +20,8 @@ LECTURE_W = 0.97
 # As (w, b), with b in units of a typical day's views.
 START = np.array([-0.5, 0.3])
 RUNAWAY = 1e3
-# A path has arrived once it keeps this share of its first height above the lowest loss, by the loss's power.
-ARRIVED = {1: 0.003, 2: 0.0005}
+# A path has arrived once it stays this near to the lowest point.
+ARRIVED = 0.05
 CONTOUR_HEIGHTS = np.array([0.004, 0.015, 0.04, 0.09, 0.18, 0.32, 0.52, 0.8, 1.15])
 PLATEAU_START, PLATEAU_STEPS, PLATEAU_RATE = -6.0, 150, 0.25
 
@@ -60,30 +60,33 @@ def experiment(
     unit = float(np.sqrt(np.mean(x**2)))
     surface = _Surface(x / unit, y / unit, unit, 1 if loss == "mae" else 2)
     best = surface.lowest()
-    paths = {}
+    paths, ends = {}, []
     for key in SETTINGS["optimizer"].choices:
         study.pulse()
         config = Config(depth=0, optimizer=key, learning_rate=rate, loss=loss, batch_size=len(x), alpha=0.9)
-        paths[NAMES[key]] = surface.table(_path(surface, config, steps)).rename_axis("step").reset_index()
+        points = _path(surface, config, steps)
+        paths[NAMES[key]] = surface.table(points).rename_axis("step").reset_index()
+        ends.append({"optimizer": NAMES[key], **_ending(surface, points, best)})
     lowest = surface.table(best[None])
-    ends = pd.DataFrame(
-        {"optimizer": name, **_ending(path["error"], lowest["error"][0], steps, surface.power)}
-        for name, path in paths.items()
-    )
     plateau, rolls = _plateau(x, y, momentum)
     tables = {
         "contours": _contours(surface, best),
         "lowest": lowest.assign(unit=unit),
         "paths": pd.concat([path.assign(optimizer=name) for name, path in paths.items()], ignore_index=True),
-        "ends": ends,
+        "ends": pd.DataFrame(ends),
         "plateau": plateau,
         "rolls": rolls,
     }
-    findings = (_best_line(lowest.iloc[0]), _pace(ends, rate, steps), _crossing(plateau, rolls, momentum))
+    findings = (
+        _best_line(lowest.iloc[0]),
+        _pace(tables["ends"], rate, steps),
+        _crossing(plateau, rolls, momentum),
+    )
     method = (
         f"Every step uses all {len(x):,} training days. The views are divided by {amount(unit)} while "
-        "training, so that one learning rate suits any channel. For the plateau, one sigmoid unit predicts "
-        "today from yesterday and only its bias is learned, starting where the sigmoid is flat."
+        f"training, so that one learning rate suits any channel. RMSProp's α is {config.alpha}. For the "
+        "plateau, one sigmoid unit predicts today from yesterday and only its bias is learned, starting "
+        "where the sigmoid is flat."
     )
     yield Result(tables, findings=findings, method=method)
 
@@ -102,17 +105,17 @@ def _path(surface: _Surface, config: Config, steps: int) -> np.ndarray:
     return np.array(points)
 
 
-def _ending(errors: pd.Series, lowest: float, steps: int, power: int) -> dict[str, object]:
-    height = (errors.to_numpy() ** power - lowest**power) / (errors[0] ** power - lowest**power)
-    last_away = int(np.flatnonzero(height > ARRIVED[power])[-1])
-    late = height[-max(3, steps // 5) :]
-    if len(errors) <= steps or late.min() > 10:
+def _ending(surface: _Surface, points: np.ndarray, best: np.ndarray) -> dict[str, object]:
+    """How a path ends, and the step from which it stays at the lowest point."""
+    away, errors = np.linalg.norm(points - best, axis=1) > ARRIVED, surface.error(points)
+    late = errors[-max(3, len(errors) // 5) :]
+    if errors[-1] > 10 * errors[0]:
         outcome = "Diverged"
-    elif last_away < steps - 1:
+    elif not away[-3:].any():
         outcome = "Arrived"
     else:
         outcome = "Still on the way" if (np.diff(late) <= 0).all() else "Still swinging"
-    return {"outcome": outcome, "steps": last_away + 1, "error": errors.iloc[-1]}
+    return {"outcome": outcome, "steps": int(np.flatnonzero(away)[-1]) + 1, "error": errors[-1]}
 
 
 def _contours(surface: _Surface, best: np.ndarray) -> pd.DataFrame:

@@ -13,9 +13,8 @@ from forecast.lessons.lesson import Lesson, Result
 from forecast.lessons.study import Study
 from forecast.lessons.trials import TRAINING_ERROR, Trial, curve_table, days_used, spread, trial
 
-DEEP, RELU, RESIDUAL, RBM = "Deep sigmoid", "ReLU", "Residual", "RBM pre-training"
-SHALLOW = "One sigmoid layer"
-MODELS = (DEEP, RELU, RESIDUAL, RBM, SHALLOW)
+DEEP, RELU, RESIDUAL, RBM = "Deep sigmoid", "ReLU", "Residual", "RBM start"
+SHALLOW = "One layer"
 REMEDIES = {RELU: "ReLUs", RESIDUAL: "residual connections", RBM: "RBM pre-training"}
 
 
@@ -41,7 +40,7 @@ def experiment(study: Study, depth: int = 10) -> Iterator[Result]:
     method = (
         f"The networks have {depth} layers of {deep.width} units, see {deep.window} days and train with "
         f"Adam. {days_used(trials[DEEP])} A layer's gradient is the mean size over its weights, after one "
-        "epoch. The residual and pre-trained networks keep their sigmoids."
+        "epoch. The residual, pre-trained and one-layer networks keep their sigmoids."
     )
     yield Result(tables, findings=_findings(tables["gradients"], trials, depth), method=method)
 

@@ -21,7 +21,12 @@ def noise(daily):
 
 
 def finished(module, study, **controls):
-    return list(module.LESSON.run(study, **controls))[-1]
+    *partial, last = module.LESSON.run(study, **controls)
+    shares = [result.done for result in [*partial, last]]
+    assert shares == sorted(set(shares))
+    assert last.done == 1
+    assert not any(result.findings for result in partial)
+    return last
 
 
 def answer(result, words):

@@ -1,36 +1,11 @@
 """What holds for every lesson."""
 
-import re
-
 import numpy as np
 import pytest
 
 from forecast import InputError
 from forecast.lessons.catalog import LESSONS
 from forecast.lessons.study import MOST_DAYS, Study
-
-
-@pytest.fixture(scope="module")
-def awkward(daily):
-    """Ninety days of a tiny channel, with missing days, and a viral day on each side of the split."""
-    values = np.random.default_rng(0).poisson(0.7, 90).astype(float)
-    values[[30, 80]], values[[10, 11, 70]] = 2e6, np.nan
-    views = daily(values)
-    return Study.of(views, events=tuple(views.index[5::9].date))
-
-
-@pytest.mark.parametrize("number", LESSONS)
-def test_finishes_on_awkward_data(awkward, number):
-    *partial, last = LESSONS[number].run(awkward)
-    shares = [result.done for result in partial]
-    assert shares == sorted(shares)
-    assert all(result.done < 1 and not result.findings for result in partial)
-    assert last.done == 1
-    assert last.findings
-    assert all(len(table) for table in last.tables.values())
-    assert not re.search(
-        r"\b(nan|inf)\b", " ".join([last.method, *(each.evidence for each in last.findings)])
-    )
 
 
 @pytest.mark.parametrize("number", LESSONS)

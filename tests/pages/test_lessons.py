@@ -2,6 +2,7 @@ import json
 import re
 
 import altair as alt
+import numpy as np
 import pytest
 
 from forecast.dashboard import lessons_stage
@@ -32,6 +33,14 @@ def runs(monkeypatch):
     return started
 
 
+@pytest.fixture(scope="module")
+def awkward(daily):
+    """Ninety days of a tiny channel, with missing days, and a viral day on each side of the split."""
+    values = np.random.default_rng(0).poisson(2, 90).astype(float)
+    values[[30, 80]], values[[10, 11, 70]] = 2e6, np.nan
+    return daily(values)
+
+
 def text(app):
     return " ".join(element.value for element in [*app.header, *app.markdown, *app.caption, *app.info])
 
@@ -46,14 +55,15 @@ def choose(app, number):
 
 
 @pytest.mark.parametrize("number", LESSONS)
-def test_every_lesson_draws_valid_charts(visit, sample, drawn, number):
-    app = visit("lessons", sample[-160:], lesson="2")
-    app.selectbox(key="country").select("TW")
+def test_every_lesson_draws_valid_charts(visit, awkward, drawn, number):
+    app = visit("lessons", awkward, lesson="2")
+    app.text_area(key="events").set_value(" ".join(map(str, awkward.index[5::9].date)))
     choose(app, number)
     assert not app.error
     assert not app.info
     assert LESSONS[number].question in text(app)
     assert "How it ran" in text(app)
+    assert not re.search(r"\b(nan|inf)\b", text(app))
     assert len(app.get("vega_lite_chart")) == CHARTS[number]
     assert all(
         each.help for each in [*app.pills, *app.slider, *app.select_slider, *app.selectbox, *app.button]
@@ -88,7 +98,7 @@ def test_only_a_new_experiment_runs_again(visit, runs):
     app = visit("lessons").run()
     app.select_slider(key="lesson Learning rate").set_value(0.6).run()
     assert "Diverged: SGD" in text(app)
-    choose(app, 2).slider[0].set_value(0).run()
+    choose(app, 2).slider[0].set_value(1).run()
     assert not choose(app, 1).exception
     assert [controls.get("rate") for controls in runs] == [0.1, 0.6, None]
 
@@ -104,6 +114,7 @@ def test_a_short_file_is_offered_the_sample(visit, sample):
     assert "Every step uses all 19 training days" in text(choose(app, 1))
 
 
-def test_a_long_file_says_what_is_left_out(visit, sample, daily):
-    app = visit("lessons", daily([*sample, *sample], "2010-01-01"))
+def test_a_long_viral_file_is_explained(visit, sample, daily):
+    app = visit("lessons", daily([*sample, *sample[:-1], 1e7], "2010-01-01"))
     assert "the latest 1,550 days, and leaves out the 1,462 before them" in text(app)
+    assert "viral days outweigh the rest" in text(app)
