@@ -116,6 +116,12 @@ def diagnose(run: Run, views: pd.Series, on_epoch: OnEpoch | None = None) -> Dia
 def _held_out(run: Run, linear: Run) -> tuple[str, str, Config | None]:
     """The verdict on a run whose training loss is in order."""
     config, ours = run.config, _shares(run)
+    if pd.isna(ours["validation"]):
+        return (
+            "unlike",
+            "A simple guess is exactly right on the validation days, so they cannot judge a model.",
+            None,
+        )
     actual = run.predictions.groupby("split")["actual"]
     levels = (
         f"{ours['train']:.0%} of the naive guess's in training and {ours['validation']:.0%} in validation"

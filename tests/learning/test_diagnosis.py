@@ -77,6 +77,11 @@ def test_a_series_with_little_to_learn_blames_no_setting(daily, values, words):
     assert found.verdict == "fine" and words in found.reason
 
 
+def test_a_channel_that_went_silent_cannot_be_judged(daily):
+    found = judged(daily([*np.random.default_rng(0).poisson(100, 120), *[0] * 80]), depth=0, window=7)[1]
+    assert (found.verdict, found.remedy) == ("unlike", None) and "cannot judge" in found.reason
+
+
 def test_a_networks_day_weights_are_its_mean_slopes(sample):
     run = train(sample, Config(window=10, width=8, activation="elu", members=2, epochs=10))
     scaling, days = run.model.scaling, run.predictions.query("split == 'train'").index
