@@ -1,6 +1,7 @@
 """A folder of real series to measure on, and how to print the results."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,12 @@ import pandas as pd
 import forecast
 
 
-def series(folder: Path) -> Iterator[tuple[str, pd.Series]]:
-    """Each readable CSV by name. Files named SOURCE__ANYTHING.csv count as one source."""
-    for path in sorted(folder.glob("*.csv")):
+def series(folder: Path, per_source: int = 6) -> Iterator[tuple[str, pd.Series]]:
+    """Readable CSVs by name. Files named SOURCE__ANYTHING.csv are one source, of which a few are taken."""
+    groups = [
+        list(paths) for _, paths in groupby(sorted(folder.glob("*.csv")), lambda path: source(path.stem))
+    ]
+    for path in [path for paths in groups for path in paths[:: -(-len(paths) // per_source)]]:
         try:
             yield path.stem, forecast.read(path).views
         except forecast.InputError:

@@ -23,11 +23,11 @@ def main() -> None:
     options = parser.parse_args()
     known = pd.read_csv(options.countries, index_col="series")["country"].replace(_LANGUAGES)
     rows = []
-    for name, views in corpus.series(options.folder):
+    for name, views in corpus.series(options.folder, per_source=1000):
         if (country := known.get(name)) not in countries():
             continue
         holiday = holiday_names(country, views.index).to_numpy() != ""
-        for origin in corpus.origins(views, 90, 28, 40):
+        for origin in corpus.origins(views, 90, 28, 26):
             ahead = slice(origin, origin + 28)
             for given in (None, country):
                 median = forecast.predict(views.iloc[:origin], country=given).daily["median"].to_numpy()

@@ -46,7 +46,9 @@ def colours(field: str, by_name: dict[str, str]) -> alt.Color:
 
 
 def date_axis(**scale: Any) -> alt.X:
-    formats = alt.TimeFormatSpecifier(year="%Y", month="%b %Y", week="%e %b", date="%e %b", hours=" ")
+    formats = alt.TimeFormatSpecifier(
+        year="%Y", quarter="%b %Y", month="%b %Y", week="%e %b", date="%e %b", hours=" "
+    )
     return alt.X("date:T", title="Date", scale=alt.Scale(**scale), axis=alt.Axis(format=formats, tickCount=8))
 
 

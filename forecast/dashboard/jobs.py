@@ -30,7 +30,7 @@ def admit(seconds: float, memory: int = 0) -> None:
     """Refuse a job that would take about `seconds` on one core, or `memory` bytes, if that is too much."""
     for need, name, unit, limit in (
         (seconds, "MAX_SECONDS", "seconds", _setting("MAX_SECONDS", 120, 3600)),
-        (memory / MB, "MAX_MB", "MB", _setting("MAX_MB", 100, 4000)),
+        (memory / MB, "MAX_MB", "MB", _setting("MAX_MB", 80, 4000)),
     ):
         if need > limit:
             raise SettingsError(
@@ -70,7 +70,7 @@ class Queue:
 
 
 # Reading and forecasting take a moment, so they do not wait behind training.
-_QUICK, _LONG = Queue(1), Queue(_setting("JOBS", 1, 2))
+_QUICK, _LONG = Queue(1), Queue(_setting("JOBS", 2, 2))
 _thread = threading.local()
 
 

@@ -56,7 +56,7 @@ class Forecaster:
                     fits * cost.work(self.model.config, len(views)),
                     cost.memory(self.model.config, len(views)),
                 )
-            with job(quick=self.model is None and slot != "replay"):
+            with job(quick=self.model is None):
                 return function(views, **special, **options)
 
         return self.remember(slot, compute)
