@@ -22,7 +22,7 @@ def _setting(name: str, shared: int, private: int) -> int:
 
 def file_limits() -> Limits:
     megabytes = st.get_option("server.maxUploadSize")
-    cells = min(300_000 * megabytes, Limits.cells)
+    cells = min(200_000 * megabytes, Limits.cells)
     return Limits(bytes=megabytes * 2**20, unzipped=2 * megabytes * MB, cells=cells)
 
 

@@ -93,7 +93,7 @@ def test_text_from_a_file_stays_text(browse, sample):
 
     page.get_by_role("link", name="Data").click()
     with page.expect_download() as download:
-        page.get_by_text("Download the clean CSV").click()
+        page.get_by_role("button", name="Download the clean CSV").click()
     assert download.value.path().read_text().startswith("date,'=[a]")
 
 
