@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -31,7 +31,7 @@ def chromium() -> str | None:
 
 @contextmanager
 def served(
-    log: Path, python: str = sys.executable, root: Path = ROOT, flags: Sequence[str] = ()
+    log: Path, python: str = sys.executable, root: Path = ROOT, limits: dict[str, str] | None = None
 ) -> Iterator[Server]:
     """Serve on the loopback address, with the limits of a shared app."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -45,10 +45,10 @@ def served(
         "--server.headless=true",
         "--server.address=127.0.0.1",
     ]
-    shared = {"VIEWCAST_SHARED": "1"}
+    shared = {"VIEWCAST_SHARED": "1"} | (limits or {})
     with log.open("w") as output:
         process = subprocess.Popen(
-            [*command, f"--server.port={port}", *flags],
+            [*command, f"--server.port={port}"],
             cwd=root,
             env=os.environ | shared,
             stdout=output,

@@ -12,7 +12,7 @@ from forecast.dashboard.jobs import admit, job, pulse
 from forecast.dashboard.page import draw
 from forecast.dashboard.text import literal
 from forecast.dashboard.visitor import Channel, visitor
-from forecast.errors import InputError
+from forecast.errors import ViewcastError
 from forecast.learning import cost
 from forecast.learning.model import Model
 from forecast.outlook import summary
@@ -143,7 +143,7 @@ def trust(forecaster: Forecaster) -> None:
     try:
         with st.spinner("Replaying past forecasts…"):
             past = forecaster.replay()
-    except InputError as error:
+    except ViewcastError as error:
         st.markdown(literal(error))
         return
     verdict, figure, scores = forecaster.remember(

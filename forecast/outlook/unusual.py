@@ -19,7 +19,11 @@ def unusual(
     views = checked(views)
     history = History.of(views)
     recent = range(max(0, len(views) - days), len(views))
-    judged = [day for day in recent if np.isfinite(history.values[day]) and horizon(history.values[:day])]
+    judged = [
+        day
+        for day in recent
+        if np.isfinite(history.values[day - 1 : day + 1]).all() and horizon(history.values[:day])
+    ]
     made = quantiles([history.until(day) for day in judged], 1, country, event_days(events)) if judged else []
     lowest, _, expected, _, highest = np.array([bands.daily[0] for bands in made]).reshape(-1, 5).T
     actual = views.iloc[judged]

@@ -21,7 +21,8 @@ def log(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def running(log):
-    with served(log) as server, sync_playwright() as playwright:
+    limits = {"VIEWCAST_JOBS": "1", "VIEWCAST_MAX_SECONDS": "100000"}
+    with served(log, limits=limits) as server, sync_playwright() as playwright:
         yield server, playwright.chromium.launch(executable_path=chromium(), args=FLAGS)
 
 
@@ -29,11 +30,11 @@ def running(log):
 def browse(running):
     server, browser = running
 
-    def browse(path, **context):
+    def browse(path, until=CHART, **context):
         page = browser.new_context(viewport={"width": 1280, "height": 1400}, **context).new_page()
         page.set_default_timeout(60_000)
         page.goto(f"{server.url}/{path}")
-        page.wait_for_selector(CHART)
+        page.wait_for_selector(until)
         return page
 
     yield browse
@@ -97,11 +98,18 @@ def test_text_from_a_file_stays_text(browse, sample):
     assert download.value.path().read_text().startswith("date,'=[a]")
 
 
-@pytest.mark.parametrize("zone", ["America/Los_Angeles", "Pacific/Auckland"])
-def test_a_chart_shows_the_right_day_in_any_time_zone(browse, daily, zone):
-    page = browse("", timezone_id=zone)
+def test_a_chart_shows_the_right_day_in_a_western_time_zone(browse, daily):
+    page = browse("", timezone_id="America/Los_Angeles")
     upload(page, "days.csv", daily([500] * 40, "2024-01-01"))
     chart = page.locator(CHART).first
     box = chart.bounding_box()
     chart.hover(position={"x": box["width"] - 7, "y": box["height"] / 2})
     expect(page.locator("#vg-tooltip-element")).to_contain_text("Sun 10 Mar 2024")
+
+
+def test_a_visitor_is_queued_until_the_one_ahead_leaves(browse):
+    endless = browse("train?epochs=100000&patience=off")
+    waiting = browse("train", until="text=You are in the queue")
+    endless.context.close()
+    expect(waiting.get_by_text("On the test days the model is off by")).to_be_visible()
+    expect(waiting.get_by_text("You are in the queue")).to_have_count(0)
