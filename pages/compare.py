@@ -2,7 +2,10 @@
 
 import streamlit as st
 
-from forecast.dashboard import comparing, settings
+from forecast.dashboard import settings
+from forecast.dashboard.comparing_runs import your_runs
+from forecast.dashboard.comparing_search import find_settings
+from forecast.dashboard.comparing_sweep import sweep
 from forecast.dashboard.page import begin
 from forecast.dashboard.text import literal
 from forecast.errors import SettingsError
@@ -12,9 +15,9 @@ settings.share()
 yours = settings.described(settings.current().changes()) or "the recommended ones"
 
 for title, about, panel in (
-    ("Your runs", None, comparing.your_runs),
-    ("Sweep a setting", f"Trains each value several times, from your settings ({yours}).", comparing.sweep),
-    ("Find good settings", "Searches for a while, and applies the winner.", comparing.find_settings),
+    ("Your runs", None, your_runs),
+    ("Sweep a setting", f"Trains each value several times, from your settings ({yours}).", sweep),
+    ("Find good settings", "Searches for a while, and applies the winner.", find_settings),
 ):
     with st.container(border=True):
         st.subheader(title, anchor=False)

@@ -5,7 +5,7 @@ import streamlit as st
 
 from forecast import Config, sweep
 from forecast.charts import comparing as charts
-from forecast.dashboard import comparing
+from forecast.dashboard import comparing_search
 from forecast.learning import noise, sweeps
 from forecast.learning.search import search
 
@@ -77,7 +77,9 @@ def test_a_sweep_past_the_limit_is_refused(visit, monkeypatch):
 
 
 def test_the_search_applies_its_winner(visit, monkeypatch):
-    monkeypatch.setattr(comparing, "search", lambda *args, **kwargs: islice(search(*args, **kwargs), 2))
+    monkeypatch.setattr(
+        comparing_search, "search", lambda *args, **kwargs: islice(search(*args, **kwargs), 2)
+    )
     app = visit("compare", window="1", **QUICK)
     assert "Of 2 settings tried, the best brings" in click(app, "Find good settings")
     assert app.session_state["config"] == Config() and "your settings now" in app.success[0].value

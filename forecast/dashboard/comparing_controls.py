@@ -1,0 +1,46 @@
+"""Buttons and progress bars that the Compare page's panels share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import streamlit as st
+
+from forecast.dashboard import settings, training
+from forecast.dashboard.jobs import job
+from forecast.learning import sweeps
+from forecast.learning.config import Config
+
+MOST_CURVES = 8
+
+
+def start_button(label: str, icon: str, help: str) -> bool:
+    """Whether the button was pressed. Unlike its value, this note outlasts a restart of the page."""
+    note = {label: True}
+    st.button(
+        label,
+        type="primary",
+        icon=f":material/{icon}:",
+        help=help,
+        on_click=st.session_state.update,
+        args=[note],
+    )
+    return st.session_state.pop(label, False)
+
+
+def use_button(label: str, config: Config, key: str) -> None:
+    help = "Make these your settings, here and on the Train page."
+    st.button(
+        label, key=key, on_click=settings.use, args=[config], disabled=config == settings.current(), help=help
+    )
+
+
+@contextmanager
+def stoppable(slot: Any, text: str) -> Iterator[sweeps.OnProgress]:
+    """Queue a job under a progress bar. Stop needs no handler, since any click ends this run of the page."""
+    with slot.container(horizontal=True, vertical_alignment="center"):
+        bar = st.progress(0.0, text)
+        st.button("Stop", icon=":material/stop:", help="Stop now, and keep what has finished.")
+    with job():
+        yield training.throttled(lambda share: bar.progress(share, text))
+    slot.empty()
