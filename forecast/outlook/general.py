@@ -8,13 +8,13 @@ import pandas as pd
 
 from forecast.outlook.bands import Bands
 from forecast.outlook.effects import effect, occasions
-from forecast.outlook.features import HISTORY, describe
+from forecast.outlook.features import HISTORY, HORIZON, describe
 from forecast.outlook.pretrained import load
 from forecast.outlook.tomorrow import lean
 
-# Real channels surprise the network a little more often than simulated ones do.
+# Real channels surprise the network a little more often than simulated ones do, and more so over a year.
 _WIDER_DAYS = np.array([1.25, 1.08, 1, 1.08, 1.25], np.float32)
-_WIDER_TOTALS = np.array([1.15, 1, 1.15], np.float32)
+_WIDER_TOTALS = np.interp(np.arange(HORIZON), [90, HORIZON], [1.15, 1.5]).astype(np.float32)[:, None]
 _EFFECT_DOUBT = 0.4
 
 
@@ -53,7 +53,7 @@ def quantiles(
 
     model = load()
     daily, sums = model.daily(describe(shown, last_days, np.tile(np.arange(days), (len(shown), 1))))
-    totals = _widened(model.totals(sums), _WIDER_TOTALS, 0)
+    totals = _widened(model.totals(sums), _WIDER_TOTALS[:days], 0)
     for values, day in zip(shown, daily[:, 0], strict=True):
         day[:] = ((day + 1) * lean(values, *day[1:-1]) - 1).clip(0)
     usual = daily[..., 2:3] + 1
@@ -72,9 +72,9 @@ def central(bands: Bands) -> Bands:
 
 def _widened(views: np.ndarray, factors: np.ndarray, doubt: np.ndarray | float) -> np.ndarray:
     logs = np.log1p(views)
-    middle = len(factors) // 2
+    middle = views.shape[-1] // 2
     median = logs[..., middle, None]
     reach = np.hypot((logs - median) * factors, doubt) * np.sign(
-        np.arange(len(factors), dtype=np.float32) - middle
+        np.arange(views.shape[-1], dtype=np.float32) - middle
     )
     return np.expm1((median + reach).clip(0, 46))
