@@ -10,37 +10,45 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import FilePayload, Page, sync_playwright
 
-from benchmarks.browser import CHART, FLAGS, IDLE, UPLOAD, chromium, served
+from benchmarks.browser import FLAGS, IDLE, UPLOAD, chromium, served
 from benchmarks.channels import SIZES, simulated
 from benchmarks.corpus import markdown
 from forecast.lessons.catalog import LESSONS
 
 _REPEATS = 3
 # Notes the time when a chart is first drawn after `text` is on the page, and when the script then ends.
-_WATCH = """([text, chart, idle]) => {
-    const start = performance.now(), marks = {};
-    const old = new Set([...document.querySelectorAll(chart)].map(node => node.innerHTML));
-    window.timing = new Promise(done => {
+_WATCH = """([text, idle]) => {
+    const start = performance.now(), marks = {}, pen = CanvasRenderingContext2D.prototype, stroke = pen.stroke;
+    const drawn = () => {
+        if (!marks.chart && document.body.textContent.includes(text)) marks.chart = performance.now();
+    };
+    pen.stroke = function (...parts) { drawn(); return stroke.apply(this, parts); };
+    const observer = new MutationObserver(changes => {
+        if (changes.some(change => change.target.closest?.("svg.marks"))) drawn();
+        if (!document.querySelector(idle)) marks.started = true;
+        else if (marks.started) marks.end ||= performance.now();
+    });
+    observer.observe(document.body, {subtree: true, childList: true, attributes: true});
+    window.timing = new Promise((done, fail) => {
         const timer = setInterval(() => {
-            const running = !document.querySelector(idle);
-            marks.started ||= running;
-            const shown = document.body.textContent.includes(text);
-            const charts = [...document.querySelectorAll(chart)];
-            const fresh = () => charts.some(node => !old.has(node.innerHTML));
-            if (shown && !marks.chart && fresh()) marks.chart = performance.now();
-            if (marks.started && !running && !marks.end) marks.end = performance.now();
-            if (marks.chart && marks.end) {
-                clearInterval(timer);
-                done([marks.chart - start, Math.max(marks.chart, marks.end) - start]);
-            }
-        }, 15);
+            // A lesson that this file cannot show offers the sample, and draws nothing.
+            const bare = !document.querySelector("[data-testid=stVegaLiteChart]");
+            if (bare && performance.now() - marks.end > 1000) marks.chart ||= marks.end;
+            const finished = marks.chart && marks.end;
+            if (!finished && performance.now() - start < 25000) return;
+            clearInterval(timer);
+            observer.disconnect();
+            pen.stroke = stroke;
+            if (finished) done([marks.chart - start, Math.max(marks.chart, marks.end) - start]);
+            else fail(new Error(`No chart with "${text}": ${JSON.stringify(marks)}`));
+        }, 100);
     });
 }"""
 
 
 def timed(page: Page, act: Callable[[], object], text: str = "") -> list[float]:
     """Seconds from the act to the first new chart, and to the end of the run."""
-    page.evaluate(_WATCH, [text, CHART, IDLE])
+    page.evaluate(_WATCH, [text, IDLE])
     act()
     times = [ms / 1000 for ms in page.evaluate("window.timing")]
     page.wait_for_timeout(700)
@@ -71,7 +79,7 @@ def visit(page: Page, pid: int, days: int, seed: int, lessons: bool) -> dict[str
         "31 Dec 2025",
     )
     found["Data page, first visit"] = timed(page, go("Data"), "What was read")[1]
-    found["Train page, first visit"] = timed(page, go("Train"), "On the test days")[1]
+    found["Train page, first visit"] = timed(page, go("Train"), "Predicted against actual")[1]
     (seed_box := page.get_by_role("spinbutton", name="Seed")).fill("1")
     found["A Train setting to new charts"], found["… and the diagnosis"] = timed(
         page, partial(seed_box.press, "Enter"), "On the test days"
@@ -83,6 +91,11 @@ def visit(page: Page, pid: int, days: int, seed: int, lessons: bool) -> dict[str
         server_time(page, pid, go(name)) for name in ("Data", "Forecast", "Train")
     )
     if lessons:
+        page.get_by_role("button", name="Holidays and events").click()
+        (country := page.get_by_role("combobox", name="Your audience's country")).fill("Germany")
+        country.press("Enter")
+        page.get_by_text("holidays of Germany").click()
+        page.wait_for_selector(IDLE)
         times = [timed(page, go("Lessons"), LESSONS[1].question)]
         for number in list(LESSONS)[1:]:
             times.append(

@@ -5,6 +5,7 @@ import gc
 import os
 import threading
 from functools import cache
+from importlib import import_module
 
 import streamlit as st
 
@@ -22,6 +23,7 @@ _PAGES = {
     "lessons": ("Lessons", "school"),
     "data": ("Data", "table"),
 }
+_LARGE_LIBRARIES = ("holidays.countries", "scipy.ndimage", "statsmodels.tsa.exponential_smoothing.ets")
 _this_run = threading.local()
 
 
@@ -70,5 +72,7 @@ def _prepare_process() -> None:
 
     # A container's CPU quota is invisible to torch, and these networks gain little from more threads.
     torch.set_num_threads(int(os.environ.get("VIEWCAST_THREADS", 1)))
-    # Streamlit collects garbage after every run, which would go through all of torch each time.
+    # Streamlit collects garbage after every run, which would go through all these libraries each time.
+    for library in _LARGE_LIBRARIES:
+        import_module(library)
     gc.freeze()

@@ -44,8 +44,8 @@ def channel_bar() -> Channel | None:
         heading, buttons = about.empty(), about.container(horizontal=True)
     st.session_state["queue_notice"] = st.empty()
     guest = visitor()
-    upload_id = file.file_id if file else None
-    if upload_id != guest.upload_id or "country" not in st.session_state:
+    upload_id = file.file_id if file else "sample"
+    if upload_id != guest.upload_id:
         guest.forget()
         guest.upload_id = upload_id
         st.session_state["country"] = None if file else SAMPLE_COUNTRY
@@ -95,12 +95,14 @@ def _special_days() -> tuple[str | None, tuple]:
         index=None,
         format_func=countries().__getitem__,
         key="country",
+        persist_state="session",
         placeholder="None",
         help="The models learn how your views moved on this country's public holidays.",
     )
     text = st.text_area(
         "Your events, past and planned",
         key="events",
+        persist_state="session",
         placeholder="2024-01-31\n2024-02-14",
         max_chars=50_000,
         help="One date per line, such as upload days. The past ones show what a planned one is worth.",

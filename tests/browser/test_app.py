@@ -113,3 +113,22 @@ def test_a_visitor_is_queued_until_the_one_ahead_leaves(browse):
     endless.context.close()
     expect(waiting.get_by_text("On the test days the model is off by")).to_be_visible()
     expect(waiting.get_by_text("You are in the queue")).to_have_count(0)
+
+
+def test_holidays_events_and_runs_survive_page_switches(browse, sample):
+    page = browse("train?depth=1&epochs=5")
+    upload(page, "Totals.csv", sample[:200])
+    page.get_by_role("button", name="Holidays and events").click()
+    page.get_by_role("combobox", name="Your audience's country").fill("Germany")
+    page.get_by_role("option", name="Germany").click()
+    expect(page.get_by_text("holidays of Germany")).to_be_visible()
+    page.get_by_role("textbox", name="Your events").fill("2017-03-01\n2017-08-01")
+    page.get_by_text("holidays of Germany").click()
+    for name, text in (("Data", "What was read"), ("Forecast", "past forecasts of")):
+        expect(page.get_by_text("holidays of Germany · 2 events")).to_be_visible()
+        page.wait_for_selector(IDLE)
+        page.get_by_role("link", name=name).click()
+        expect(page.get_by_text(text)).to_be_visible()
+    page.get_by_text("Your model", exact=True).first.click()
+    expect(page.get_by_text(re.compile("past forecasts of.*your model"))).to_be_visible()
+    expect(page.get_by_text("holidays of Germany · 2 events")).to_be_visible()
