@@ -18,7 +18,8 @@ from forecast.lessons.catalog import LESSONS
 _REPEATS = 3
 # Notes the time when a chart is first drawn after `text` is on the page, and when the script then ends.
 _WATCH = """([text, idle]) => {
-    const start = performance.now(), marks = {}, pen = CanvasRenderingContext2D.prototype, stroke = pen.stroke;
+    const start = performance.now(), marks = {};
+    const pen = CanvasRenderingContext2D.prototype, stroke = pen.stroke;
     const drawn = () => {
         if (!marks.chart && document.body.textContent.includes(text)) marks.chart = performance.now();
     };
