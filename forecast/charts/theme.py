@@ -61,7 +61,9 @@ def views_axis(field: str, label: str, log: bool = False) -> alt.Y:
     if not log:
         return alt.Y(f"{field}:Q", title=label, axis=alt.Axis(labelExpr=_SHORT_COUNT))
     ticks = alt.Axis(labelExpr=_SHORT_COUNT, values=[0] + [10**power for power in range(1, 13)])
-    return alt.Y(f"{field}:Q", title=f"{label} (log scale)", scale=alt.Scale(type="symlog", zero=False), axis=ticks)
+    return alt.Y(
+        f"{field}:Q", title=f"{label} (log scale)", scale=alt.Scale(type="symlog", zero=False), axis=ticks
+    )
 
 
 def needs_log(views: pd.Series) -> bool:

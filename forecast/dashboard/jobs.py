@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from forecast.dashboard.memory import release
 from forecast.errors import SettingsError
 from forecast.intake.limits import MB, Limits
 
@@ -104,3 +105,4 @@ def job(quick: bool = False) -> Iterator[None]:
             yield
         finally:
             _thread.working = False
+            release()

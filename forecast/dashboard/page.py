@@ -10,6 +10,7 @@ from importlib import import_module
 import streamlit as st
 
 from forecast.charts.theme import Figure
+from forecast.dashboard.memory import share_one_heap
 from forecast.dashboard.text import literal
 from forecast.dashboard.upload import channel_bar
 from forecast.dashboard.visitor import Channel
@@ -24,14 +25,15 @@ _PAGES = {
     "data": ("Data", "table"),
 }
 _LARGE_LIBRARIES = ("holidays.countries", "scipy.ndimage", "statsmodels.tsa.exponential_smoothing.ets")
-_this_run = threading.local()
+_this_run, _preparing = threading.local(), threading.Lock()
 
 
 def main() -> None:
     st.set_page_config("Viewcast", "📈", layout="wide")
     page = _navigation()
     st.html("<style>.stMainBlockContainer {padding-top: 4.5rem; max-width: 84rem}</style>")
-    _prepare_process()
+    with _preparing:
+        _prepare_process()
     try:
         _this_run.channel = channel_bar()
         if _this_run.channel:
@@ -68,6 +70,7 @@ def _navigation() -> st.Page:
 
 @cache
 def _prepare_process() -> None:
+    share_one_heap()
     import torch
 
     # A container's CPU quota is invisible to torch, and these networks gain little from more threads.
