@@ -17,7 +17,7 @@ from playwright.async_api import Browser, async_playwright, expect
 import forecast
 from benchmarks.browser import FLAGS, IDLE, UPLOAD, Server, chromium, served
 from benchmarks.channels import per_video, simulated
-from forecast.outlook import summary
+from forecast.phrases import rough
 
 _PATIENCE_MS = 600_000
 
@@ -34,7 +34,7 @@ def plan(number: int, runs: int) -> tuple[bytes, str, list[str]]:
     file = per_video(views, 125) if number % 5 == 4 else views.to_csv().encode()
     views = forecast.read(file).views
     verdicts = [forecast.train(views, forecast.Config(seed=seed)).verdict for seed in range(runs)]
-    return file, summary.number(forecast.predict(views).total(7).median), verdicts
+    return file, rough(forecast.predict(views).total(7).median), verdicts
 
 
 async def visit(

@@ -7,7 +7,8 @@ from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
 
-from forecast.errors import InputError, ViewcastError
+from forecast.commands.flags import explained, flag
+from forecast.errors import ViewcastError
 from forecast.intake.options import Corrections
 from forecast.learning.config import SETTINGS
 
@@ -54,11 +55,11 @@ def parser() -> argparse.ArgumentParser:
             group = command.add_argument_group("settings")
             for key, setting in SETTINGS.items():
                 text = f"{setting.help} ({setting.allowed}; default {setting.show(setting.default)})"
-                group.add_argument(_flag(key), metavar="X", help=text.replace("%", "%%"))
+                group.add_argument(flag(key), metavar="X", help=text.replace("%", "%%"))
         group = command.add_argument_group("corrections to the reading")
         for field in fields(Corrections):
             group.add_argument(
-                _flag(field.name), metavar="X", type=field.metadata["kind"], help=field.metadata["help"]
+                flag(field.name), metavar="X", type=field.metadata["kind"], help=field.metadata["help"]
             )
     return top
 
@@ -75,12 +76,7 @@ def main(arguments: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (ViewcastError, OSError) as error:
-        hint = f" Use {_flag(error.option)}." if isinstance(error, InputError) and error.option else ""
-        import_module("forecast.commands.terminal").say(f"viewcast: {error}{hint}")
+        import_module("forecast.commands.terminal").say(f"viewcast: {explained(error)}")
         return 1
     except KeyboardInterrupt:
         return 130
-
-
-def _flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"

@@ -12,6 +12,7 @@ from forecast.errors import SettingsError
 
 LUNAR_EVE = "Lunar New Year's Eve"
 DAY_OFF = "Day off"
+EVENT = "Your event"
 _LUNAR = re.compile(r"(Chinese|Lunar|Korean) New Year")
 _MOVED = re.compile(r"observed|substituted|Alternative holiday|bridge", re.IGNORECASE)
 
@@ -36,6 +37,12 @@ def holiday_names(country: str | None, days: pd.DatetimeIndex) -> pd.Series:
     for year in range(days.min().year, days.max().year + 1):
         names |= _holidays(code, year)
     return pd.Series([names.get(day, "") for day in days.date], days, dtype=object)
+
+
+def occasion_names(country: str | None, events: Iterable[Any], days: pd.DatetimeIndex) -> pd.Series:
+    """Each day's holiday, or else EVENT, or else ""."""
+    names = holiday_names(country, days)
+    return names.mask((names == "") & days.isin(event_days(events)), EVENT)
 
 
 def event_days(events: Iterable[Any] | None) -> pd.DatetimeIndex:

@@ -28,3 +28,8 @@ def checked(views: pd.Series) -> pd.Series:
     daily[places] = values[known]
     index = pd.date_range(days.min(), periods=len(daily), name="date", unit=views.index.unit)
     return pd.Series(daily, index, name=views.name)
+
+
+def gaps(values: np.ndarray) -> np.ndarray:
+    """A row for each run of missing days: its first position, and the one after its last."""
+    return np.flatnonzero(np.diff(np.isnan(values), prepend=False, append=False)).reshape(-1, 2)

@@ -10,13 +10,14 @@ from forecast.dashboard.page import begin, draw
 from forecast.dashboard.text import literal
 from forecast.outlook import summary
 from forecast.outlook.prediction import FEWEST_DAYS
+from forecast.phrases import day_text
 from forecast.tables import to_csv
 
 channel = begin()
 views = channel.views
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    st.header(f"{literal(channel.label)} after {summary.day(views.index[-1])}", anchor=False, width="stretch")
+    st.header(f"{literal(channel.label)} after {day_text(views.index[-1])}", anchor=False, width="stretch")
     forecaster = panels.Forecaster(channel, panels.chosen_model())
 outlook, unusual = forecaster.outlook(), forecaster.unusual()
 if channel.is_sample:

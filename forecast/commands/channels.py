@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from forecast.commands.flags import explained
 from forecast.commands.terminal import source
 from forecast.errors import InputError
 from forecast.intake import Reading, read, read_each
@@ -62,7 +63,5 @@ def _channels(
 
 def _channel(name: str, found: Reading | InputError) -> Channel:
     if isinstance(found, InputError):
-        return Channel(
-            name, [f"{found} Use --{found.option.replace('_', '-')}." if found.option else str(found)]
-        )
+        return Channel(name, [explained(found)])
     return Channel(name, found.notes, found.views.to_numpy(), np.datetime64(found.views.index[-1], "D"))

@@ -1,7 +1,8 @@
 from argparse import Namespace
 
 from forecast.commands import terminal
-from forecast.intake.options import counted, listed
+from forecast.commands.flags import flag
+from forecast.phrases import counted, listed
 
 
 def run(options: Namespace) -> None:
@@ -13,5 +14,5 @@ def run(options: Namespace) -> None:
     )
     for option, choices in reading.choices.items():
         if len(choices) > 1 and option != "counts":
-            terminal.say(f"--{option.replace('_', '-')} can be {listed(choices, 20)}.")
+            terminal.say(f"{flag(option)} can be {listed(choices, 20)}.")
     terminal.show(views.to_frame())

@@ -12,6 +12,7 @@ from forecast.dashboard.comparing_controls import MOST_CURVES
 from forecast.dashboard.page import draw
 from forecast.dashboard.visitor import Channel
 from forecast.learning.config import SETTINGS, Config, differing
+from forecast.phrases import word
 
 
 def your_runs(channel: Channel) -> None:
@@ -26,10 +27,7 @@ def your_runs(channel: Channel) -> None:
     names = differing([run.config for run in kept])
     rows = [
         {"Run": run.number}
-        | {
-            settings.short_label(name): settings.word(SETTINGS[name].show(getattr(run.config, name)))
-            for name in names
-        }
+        | {settings.short_label(name): word(SETTINGS[name].show(getattr(run.config, name))) for name in names}
         | {f"{label} error": run.summary[f"{part}_mae"] for part, label in SPLIT_NAMES.items()}
         | {"Kept epoch": "diverged" if run.summary["diverged"] else str(run.summary["kept_epoch"])}
         for run in reversed(kept)

@@ -9,8 +9,8 @@ from forecast.dashboard import settings, training
 from forecast.dashboard.comparing_controls import start_button, stoppable, use_button
 from forecast.dashboard.jobs import admit
 from forecast.dashboard.visitor import Channel, visitor
-from forecast.learning.run import views_text
 from forecast.learning.search import Trial, search, winner
+from forecast.phrases import counted, views_text
 
 
 def find_settings(channel: Channel) -> None:
@@ -42,7 +42,7 @@ def find_settings(channel: Channel) -> None:
 
 def _search_result(trials: list[Trial]) -> None:
     first, best = trials[0], winner(trials)
-    tried = f"Of {len(trials)} setting{'s' * (len(trials) > 1)} tried"
+    tried = f"Of {counted(len(trials), 'setting')} tried"
     if best is first:
         st.markdown(f"**{tried}, none was clearly better than the first.**")
     else:

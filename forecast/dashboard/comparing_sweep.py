@@ -14,8 +14,8 @@ from forecast.dashboard.page import draw
 from forecast.dashboard.visitor import Channel, visitor
 from forecast.learning import noise, sweeps
 from forecast.learning.config import SETTINGS, Config
-from forecast.learning.run import views_text
 from forecast.learning.splits import fits
+from forecast.phrases import views_text, word
 from forecast.tables import to_csv
 
 SWEEPABLE = [
@@ -94,7 +94,7 @@ def _values(channel: Channel, name: str, most: int) -> list[str]:
         f"{settings.short_label(name)}: values to try",
         offered,
         usual,
-        settings.word,
+        word,
         key=f"sweep_values_{name}_{len(usual)}",
         max_selections=most,
         accept_new_options=bool(setting.steps),
@@ -107,7 +107,7 @@ def _sweep_result(result: _Sweep) -> None:
     def compute() -> tuple[pd.DataFrame, str, dict[str, str], list[Any]]:
         table = pd.DataFrame(result.rows)
         spread = noise.spread(table, names)
-        spread[list(names)] = spread[list(names)].map(settings.word)
+        spread[list(names)] = spread[list(names)].map(word)
         title = SETTINGS[names[0]].label
         if len(names) == 1:
             figures = [charts.spread(spread, names[0], title)]

@@ -12,6 +12,7 @@ from forecast.charts.lessons_descent import OPTIMIZERS
 from forecast.dashboard.lessons_stage import Stage
 from forecast.learning.config import SETTINGS
 from forecast.lessons import curves, depth, holiday, ladder, optimizers, overfitting, surface, vanishing
+from forecast.phrases import day_text
 
 _BANDS = "A band spans the seeds."
 _WHISKERS = "A whisker spans the seeds."
@@ -124,7 +125,7 @@ def _holiday(stage: Stage) -> None:
     day = st.selectbox(
         "Day to look at",
         list(special.index),
-        format_func=lambda each: f"{special[each]}, {each.day} {each:%b %Y}",
+        format_func=lambda each: f"{special[each]}, {day_text(each)}",
         help="The holidays and events that neither model trained on. Those that stand out most come first.",
         width=420,
     )

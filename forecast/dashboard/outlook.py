@@ -20,6 +20,7 @@ from forecast.outlook.backtesting import MOST_ORIGINS, OWN, PRETRAINED, Replay, 
 from forecast.outlook.bands import Outlook
 from forecast.outlook.prediction import horizon, predict
 from forecast.outlook.unusual import unusual
+from forecast.phrases import day_text, rough
 
 T = TypeVar("T")
 _LARGEST = 10**15
@@ -86,18 +87,18 @@ def totals(channel: Channel, outlook: Outlook) -> None:
     ):
         column.metric(
             f"Next {days} days",
-            summary.number(total.median),
+            rough(total.median),
             None if change is None else f"{change:+.0%}".replace("-0%", "+0%"),
             delta_color="off",
-            delta_description=None if change is None else f"on the {summary.number(before or 0)} before",
+            delta_description=None if change is None else f"on the {rough(before or 0)} before",
             help=f"As likely to be above this as below. The change is from your last {days} days.",
         )
-        column.caption(f"Likely {summary.number(total.low)} to {summary.number(total.high)}")
+        column.caption(f"Likely {rough(total.low)} to {rough(total.high)}")
 
 
 def goal(channel: Channel, outlook: Outlook) -> None:
     st.subheader("When will I reach my goal?", anchor=False)
-    in_file, last = min(int(channel.views.sum()), _LARGEST // 4), summary.day(channel.views.index[-1])
+    in_file, last = min(int(channel.views.sum()), _LARGEST // 4), day_text(channel.views.index[-1])
     left, right = st.columns(2)
     bounds: dict[str, Any] = {"min_value": 0, "max_value": _LARGEST, "step": 1000, "persist_state": "session"}
     file = hash((visitor().upload_id, in_file))
@@ -123,9 +124,9 @@ def goal(channel: Channel, outlook: Outlook) -> None:
 def unusual_days(days: pd.DataFrame, judged: bool) -> None:
     st.subheader("Was any recent day unusual?", anchor=False)
     lines = [
-        f"- **{when:%a} {summary.day(when)}**: {actual:,.10g}, "
+        f"- **{when:%a} {day_text(when)}**: {actual:,.10g}, "
         f"far {'above' if actual > expected else 'below'} "
-        f"the expected {summary.number(expected)}{f' ({literal(holiday)})' if holiday else ''}"
+        f"the expected {rough(expected)}{f' ({literal(holiday)})' if holiday else ''}"
         for when, actual, expected, holiday in days.iloc[::-1].itertuples()
     ]
     calm = (

@@ -10,6 +10,7 @@ from forecast.dashboard.text import literal
 from forecast.errors import SettingsError
 from forecast.learning.config import PRESETS, SETTINGS, Config, read_settings
 from forecast.learning.setting import Setting
+from forecast.phrases import word
 
 MAIN = ("window", "depth", "width", "optimizer")
 FOLDED = {
@@ -18,10 +19,6 @@ FOLDED = {
     "Against overfitting": ("dropout", "members", "l1", "l2"),
     "Days and device": ("validation_start", "test_start", "share", "device"),
 }
-_WORDS = {
-    "sgd": "SGD", "rmsprop": "RMSProp", "mae": "MAE", "mse": "MSE", "relu": "ReLU", "leaky": "Leaky ReLU",
-    "parametric": "Parametric ReLU", "elu": "ELU", "cpu": "CPU", "cuda": "CUDA", "mps": "MPS",
-}  # fmt: skip
 
 
 def current() -> Config:
@@ -48,11 +45,6 @@ def share() -> None:
     with st.container():
         for problem in st.session_state.pop("setting_problems", ()):
             st.warning(literal(problem), icon=":material/warning:")
-
-
-def word(text: str) -> str:
-    """A setting's value as it is shown."""
-    return _WORDS.get(text, text.replace("_", " ").capitalize())
 
 
 def described(changes: dict[str, str]) -> str:

@@ -14,9 +14,10 @@ from forecast.dashboard.text import literal
 from forecast.dashboard.visitor import Channel, visitor
 from forecast.errors import SettingsError
 from forecast.learning import inside
-from forecast.learning.run import Epoch, Run, history_table, views_text
+from forecast.learning.run import Epoch, Run, history_table
 from forecast.learning.saving import save
 from forecast.occasions import countries
+from forecast.phrases import views_text, word
 
 _MODELS = {"model": "This model", "yesterday": "Yesterday", "last_week": "Same day last week"}
 _LOOKS = {
@@ -82,7 +83,7 @@ def headline(run: Run) -> None:
     else:
         facts += [
             f"kept epoch {run.kept_epoch:,} of {len(run.epochs):,}",
-            f"on the {settings.word(run.device)} device",
+            f"on the {word(run.device)} device",
         ]
     if run.diverged:
         st.error(run.verdict, icon=":material/error:")

@@ -11,8 +11,9 @@ from forecast.dashboard.text import literal
 from forecast.dashboard.visitor import Channel, visitor
 from forecast.errors import InputError, SettingsError
 from forecast.intake import Reading, read
-from forecast.intake.options import ORDERS, counted
+from forecast.intake.options import ORDERS
 from forecast.occasions import countries, event_days
+from forecast.phrases import counted, day_text
 from forecast.resources import SAMPLE, SAMPLE_COUNTRY
 
 _STEPS = """
@@ -63,7 +64,7 @@ def channel_bar() -> Channel | None:
         _refusal(reading)
         return None
     days = reading.views.index
-    facts = [f"{counted(len(days), 'day')}, {days[0].day} {days[0]:%b %Y} to {days[-1].day} {days[-1]:%b %Y}"]
+    facts = [f"{counted(len(days), 'day')}, {day_text(days[0])} to {day_text(days[-1])}"]
     facts += [f"holidays of {countries()[country]}"] if country else []
     facts += [counted(len(events), "event")] if events else []
     heading.markdown(f"**{literal(name)}** · {' · '.join(facts)}")

@@ -8,8 +8,8 @@ from forecast.intake import words
 from forecast.intake.dates import steps
 from forecast.intake.days import consecutive
 from forecast.intake.log import Log
-from forecast.intake.options import quoted
 from forecast.intake.tables import Table
+from forecast.phrases import quoted
 
 EXPORT = "In YouTube Studio, export Analytics in Advanced mode by day, and upload the zip or its Totals file."
 _PERIODS = ((6, 8, "week"), (28, 31, "month"), (89, 92, "quarter"), (365, 366, "year"))

@@ -17,8 +17,9 @@ from forecast.intake.limits import Limits
 from forecast.intake.log import Log
 from forecast.intake.metrics import Metric, metrics
 from forecast.intake.numbered import with_counted_days, with_guessed_days
-from forecast.intake.options import Corrections, distinct, listed, quoted
+from forecast.intake.options import Corrections, distinct
 from forecast.intake.tables import Table, tables
+from forecast.phrases import listed, quoted
 
 _SCRAP = 7
 

@@ -8,8 +8,8 @@ from forecast.errors import InputError
 from forecast.intake import numbers, words
 from forecast.intake.dates import steps
 from forecast.intake.log import Log
-from forecast.intake.options import counted, quoted
 from forecast.intake.tables import Table
+from forecast.phrases import counted, quoted
 
 _STUDIO_ROWS = 500
 _MOST_EXAMINED = 2000

@@ -7,9 +7,10 @@ import numpy as np
 from forecast.errors import InputError
 from forecast.intake.dates import NO_YEAR, day_numbers, steps, written
 from forecast.intake.log import Log
-from forecast.intake.options import ORDERS, quoted
+from forecast.intake.options import ORDERS
 from forecast.intake.tables import Table
 from forecast.intake.years import years
+from forecast.phrases import quoted
 
 
 def row_days(table: Table, log: Log, today: date) -> np.ndarray:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from forecast.errors import InputError
-from forecast.intake.options import Corrections, listed, quoted
+from forecast.intake.options import Corrections
+from forecast.phrases import listed, quoted
 
 
 @dataclass

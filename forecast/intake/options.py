@@ -1,14 +1,13 @@
-"""What the user can correct in a reading, and how messages name things."""
+"""What the user can correct in a reading, and the names that they choose by."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 COUNTS = ("daily", "running")
-_LONGEST_QUOTE = 60
 
 
 def _option(label: str, help: str, kind: type = str) -> Any:
@@ -28,20 +27,6 @@ class Corrections:
     year: int | None = _option("Year", "The year of the last day, for dates written without one.", int)
     start: date | str | None = _option("First day", "Leave out the days before this one (YYYY-MM-DD).")  # noqa: RUF009
     end: date | str | None = _option("Last day", "Leave out the days after this one (YYYY-MM-DD).")  # noqa: RUF009
-
-
-def quoted(text: object) -> str:
-    shown = str(text)
-    return f"“{shown[: _LONGEST_QUOTE - 1]}…”" if len(shown) > _LONGEST_QUOTE else f"“{shown}”"
-
-
-def listed(names: Sequence[str], most: int = 5) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return (", ".join(map(quoted, names[:most])) or "none") + more
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def distinct(names: Iterable[str]) -> list[str]:

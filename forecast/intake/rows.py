@@ -7,8 +7,8 @@ import numpy as np
 from forecast.errors import InputError
 from forecast.intake.dates import written
 from forecast.intake.log import Log
-from forecast.intake.options import counted
 from forecast.intake.running import is_running, only_rises
+from forecast.phrases import counted
 
 
 class Rows(NamedTuple):

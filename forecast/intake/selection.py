@@ -7,8 +7,8 @@ from forecast.intake.candidates import Candidate
 from forecast.intake.groups import Groups
 from forecast.intake.log import Log
 from forecast.intake.metrics import Metric
-from forecast.intake.options import listed, quoted
 from forecast.intake.rows import Rows
+from forecast.phrases import listed, quoted
 
 _MOST_METRICS = 50
 

@@ -8,7 +8,8 @@ import pandas as pd
 from forecast.errors import InputError
 from forecast.intake.dates import written
 from forecast.intake.log import Log
-from forecast.intake.options import counted
+from forecast.phrases import counted
+from forecast.series import gaps
 
 _GAPS_NAMED = 3
 
@@ -41,15 +42,15 @@ def trimmed(first: int, values: np.ndarray, log: Log, today: date) -> pd.Series:
 
 
 def _note_gaps(days: np.ndarray, values: np.ndarray, log: Log) -> None:
-    if not (missing := np.isnan(values)).any():
+    if not len(found := gaps(values)):
         return
-    gaps = np.flatnonzero(np.diff(missing, prepend=False, append=False)).reshape(-1, 2)
-    longest = gaps[np.sort(np.argsort(gaps[:, 0] - gaps[:, 1], kind="stable")[:_GAPS_NAMED])]
+    lengths = found[:, 1] - found[:, 0]
+    longest = found[np.sort(np.argsort(-lengths, kind="stable")[:_GAPS_NAMED])]
     named = [written(days[a]) + (f" to {written(days[b - 1])}" if b - a > 1 else "") for a, b in longest]
-    if len(gaps) > _GAPS_NAMED:
-        named.append(f"and {counted(len(gaps) - _GAPS_NAMED, 'more gap')}")
+    if len(found) > _GAPS_NAMED:
+        named.append(f"and {counted(len(found) - _GAPS_NAMED, 'more gap')}")
     log.notes.append(
-        f"Missing: {counted(int(missing.sum()), 'day')} ({', '.join(named)}), kept as unknown, not as zero."
+        f"Missing: {counted(int(lengths.sum()), 'day')} ({', '.join(named)}), kept as unknown, not as zero."
     )
 
 

@@ -6,8 +6,8 @@ from forecast.errors import InputError
 from forecast.intake import numbers, words
 from forecast.intake.log import Log
 from forecast.intake.metrics import Metric
-from forecast.intake.options import counted, quoted
 from forecast.intake.tables import Table
+from forecast.phrases import counted, quoted
 
 _LARGEST = 1e15
 

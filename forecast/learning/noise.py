@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from forecast.learning.config import SETTINGS
-from forecast.learning.run import views_text
 from forecast.learning.splits import SPLITS
+from forecast.phrases import views_text
 
 SMALLEST_GAP = 0.01
 LONGEST_LIST = 60

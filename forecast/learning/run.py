@@ -12,6 +12,7 @@ from forecast.learning.config import Config
 from forecast.learning.examples import Examples
 from forecast.learning.model import Model
 from forecast.learning.splits import SPLITS
+from forecast.phrases import counted, views_text
 
 BASELINE_WORDS = {"yesterday": "repeating yesterday", "last_week": "repeating the same day last week"}
 SMALLEST_GAIN = 0.03
@@ -32,11 +33,6 @@ class Epoch(NamedTuple):
 def history_table(epochs: Sequence[Epoch]) -> pd.DataFrame:
     values = np.array(epochs, dtype=float).reshape(-1, len(Epoch._fields))
     return pd.DataFrame(values[:, 1:], pd.Index(values[:, 0].astype(int), name="epoch"), Epoch._fields[1:])
-
-
-def views_text(views: float) -> str:
-    """A number of views with the decimals that matter at its size."""
-    return f"{views:,.{0 if views >= 100 or views == 0 else 1 if views >= 10 else 2}f}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +104,7 @@ class Run:
             return f"{opening}: no better than {baseline}."
         lead = f"{opening}, {gains.mean() / errors[name]:.0%} less than {baseline}"
         if len(gains) < 14 or gains.mean() < 2 * gains.std() / np.sqrt(len(gains) - 1):
-            return f"{lead}, but over only {len(gains)} day{'s' * (len(gains) > 1)} that could be luck."
+            return f"{lead}, but over only {counted(len(gains), 'day')} that could be luck."
         return f"{lead}: it beats both simple guesses."
 
     @cached_property

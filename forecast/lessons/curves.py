@@ -7,11 +7,12 @@ import pandas as pd
 import torch
 
 from forecast.learning.activations import ACTIVATIONS
-from forecast.lessons.findings import Finding, Verdict, amount
+from forecast.lessons.findings import Finding, Verdict
 from forecast.lessons.lesson import Lesson, Result
 from forecast.lessons.study import Study
+from forecast.phrases import views_text, word
 
-KINDS = {"relu": "ReLU", "hard_sigmoid": "Hard sigmoid", "sigmoid": "Sigmoid"}
+KINDS = {key: word(key) for key in ("relu", "hard_sigmoid", "sigmoid")}
 CURVE_DAYS, SMOOTHED_FROM, MOST_UNITS = 365, 84, 24
 PLACES = 92
 # How far a step takes to rise, as a share of the curve's length.
@@ -122,7 +123,8 @@ def _bending(errors: pd.Series, line: float, most: int) -> Finding:
     return Finding(
         question,
         Verdict.AGREES if error < 0.9 * line else Verdict.UNCLEAR,
-        f"The best straight line is off by {amount(line)} views, and {most} ReLUs by {amount(error)}.",
+        f"The best straight line is off by {views_text(line)} views, "
+        f"and {most} ReLUs by {views_text(error)}.",
     )
 
 
@@ -133,7 +135,7 @@ def _exchange(errors: pd.Series, most: int) -> Finding:
     needed = f"{enough[0]}" if len(enough) else f"more than {most}"
     question = "Do two ReLUs do the work of one hard sigmoid?"
     evidence = (
-        f"{steps} hard sigmoids get within {amount(goal)} views. It takes {needed} ReLUs to match that."
+        f"{steps} hard sigmoids get within {views_text(goal)} views. It takes {needed} ReLUs to match that."
     )
     if len(enough) and enough[0] <= 2 * steps:
         return Finding(question, Verdict.AGREES, evidence)

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 import torch
 
-from forecast.intake.options import counted
 from forecast.learning.network import Network, Shape
 from forecast.lessons.findings import Finding, Score, Verdict, lower
 from forecast.lessons.lesson import Lesson, Result
 from forecast.lessons.study import Study
 from forecast.lessons.trials import TEST_ERROR, Trial, days_used, spread, trial
+from forecast.phrases import counted
 
 DEPTHS, TALL, FAT_WIDTH = (1, 2, 4, 6), 4, 128
 ALL, FIFTH = "All the training days", "The latest fifth"

@@ -7,9 +7,9 @@ from enum import Enum
 
 import numpy as np
 
-from forecast.intake.options import counted
 from forecast.learning.noise import differs
-from forecast.learning.run import SMALLEST_GAIN, views_text
+from forecast.learning.run import SMALLEST_GAIN
+from forecast.phrases import counted, views_text
 
 SAME = "which is nearly the same"
 
@@ -68,8 +68,8 @@ def lower(question: str, measure: str, first: Score, second: Score, same_days: b
     if failed := [score.name for score in (first, second) if score.diverged]:
         return Finding(question, Verdict.SEEN, f"Training diverged with {' and with '.join(failed)}.")
     evidence = (
-        f"{measure} is {amount(first.mean)} views {first.preposition} {first.name} "
-        f"and {amount(second.mean)} {second.preposition} {second.name}"
+        f"{measure} is {views_text(first.mean)} views {first.preposition} {first.name} "
+        f"and {views_text(second.mean)} {second.preposition} {second.name}"
     )
     if reason := doubt(first, second, same_days):
         return Finding(question, Verdict.UNCLEAR, f"{evidence}, {reason}.")
@@ -88,10 +88,6 @@ def no_lower(question: str, measure: str, first: Score, second: Score) -> Findin
 
 def verdict(holds: bool | np.bool_) -> Verdict:
     return Verdict.AGREES if holds else Verdict.DISAGREES
-
-
-def amount(views: float) -> str:
-    return f"−{views_text(-views)}" if views < 0 else views_text(views)
 
 
 def conclusion(findings: Iterable[Finding]) -> str:

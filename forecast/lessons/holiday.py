@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from forecast.learning.splits import default_splits
-from forecast.lessons.findings import Finding, Score, Verdict, amount, lower, verdict
+from forecast.lessons.findings import Finding, Score, Verdict, lower, verdict
 from forecast.lessons.lesson import Lesson, Result
 from forecast.lessons.study import Study
 from forecast.lessons.trials import SEEDS, Trial, spread, trial
-from forecast.occasions import holiday_names
+from forecast.occasions import EVENT, occasion_names
+from forecast.phrases import day_text, views_text
 
 BLIND, TOLD = "Past views only", "With the calendar"
 KINDS = ("Special days", "Other days")
-EVENT = "Your event"
 FEWEST_TO_LEARN, FEWEST_TO_JUDGE = 3, 2
 
 
@@ -58,10 +58,7 @@ def experiment(study: Study) -> Iterator[Result]:
 
 def _names(study: Study) -> pd.Series:
     """Each day's holiday or event. It is "" on an ordinary day and on a missing one."""
-    days = study.views.index
-    names = holiday_names(study.country, days)
-    names[(names == "") & days.isin(pd.DatetimeIndex(study.events))] = EVENT
-    return names.where(study.views.notna(), "")
+    return occasion_names(study.country, study.events, study.views.index).where(study.views.notna(), "")
 
 
 def _lacks(study: Study) -> str | None:
@@ -107,8 +104,8 @@ def _late(days: pd.DataFrame, day: pd.Timestamp, name: str, ordinary: Score) -> 
     question = "Does the model miss the day, and react a day late?"
     on, after = (row for _, row in days.reindex(pd.date_range(day, periods=2)).iterrows())
     evidence = (
-        f"{name}, {day.day} {day:%b %Y}, had {amount(on['Actual'])} views. From past views alone the model "
-        f"expected {amount(on[BLIND])}"
+        f"{name}, {day_text(day)}, had {views_text(on['Actual'])} views. From past views alone "
+        f"the model expected {views_text(on[BLIND])}"
     )
     surprise = on["Actual"] - on[BLIND]
     if abs(surprise) <= 2 * ordinary.mean:
@@ -116,7 +113,9 @@ def _late(days: pd.DataFrame, day: pd.Timestamp, name: str, ordinary: Score) -> 
     if np.isnan(after[BLIND]):
         return Finding(question, Verdict.SEEN, f"{evidence}. The next day is not in the data.")
     followed = (after[BLIND] - on[BLIND]) / surprise > 1 / 3
-    return Finding(question, verdict(followed), f"{evidence}, and for the next day {amount(after[BLIND])}.")
+    return Finding(
+        question, verdict(followed), f"{evidence}, and for the next day {views_text(after[BLIND])}."
+    )
 
 
 LESSON = Lesson(

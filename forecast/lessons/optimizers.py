@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import pandas as pd
 
-from forecast.learning.config import Config
-from forecast.lessons.findings import Finding, Score, Verdict, amount, lower
+from forecast.learning.config import SETTINGS, Config
+from forecast.lessons.findings import Finding, Score, Verdict, lower
 from forecast.lessons.lesson import Lesson, Result
 from forecast.lessons.study import Study
 from forecast.lessons.trials import TRAINING_ERROR, Trial, curve_table, days_used, trial
+from forecast.phrases import views_text, word
 
-NAMES = {"sgd": "SGD", "momentum": "Momentum", "adagrad": "Adagrad", "rmsprop": "RMSProp", "adam": "Adam"}
+NAMES = {key: word(key) for key in SETTINGS["optimizer"].choices}
 BATCH_SIZES, WHOLE = (4, 16, 64, 256), "All days"
 EPOCHS, BATCH_EPOCHS = 30, 15
 TRIED_RATES = (0.5, 2, 6)
@@ -81,7 +82,7 @@ def _findings(raced: dict[str, Trial], batched: dict[str, Trial]) -> tuple[Findi
 
 def _standings(ends: list[Score]) -> Finding:
     listed = [
-        f"{end.name} {'diverged' if end.diverged else amount(end.mean)}"
+        f"{end.name} {'diverged' if end.diverged else views_text(end.mean)}"
         for end in sorted(ends, key=lambda end: (end.diverged, end.mean))
     ]
     caution = "Where two are close, other seeds or rates can change the order."

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from forecast.learning.run import SMALLEST_GAIN, Run
-from forecast.lessons.findings import Finding, Verdict, amount, lower, verdict
+from forecast.lessons.findings import Finding, Verdict, lower, verdict
 from forecast.lessons.lesson import Lesson, Result
 from forecast.lessons.study import Study
 from forecast.lessons.trials import (
@@ -22,6 +22,7 @@ from forecast.lessons.trials import (
     error_table,
     trial,
 )
+from forecast.phrases import views_text
 
 PLAIN, STOPPED, L1, L2, DROPOUT = MODELS = ("No remedy", "Early stopping", "L1", "L2", "Dropout")
 WORDS = {PLAIN: "no remedy", STOPPED: "early stopping", L1: "L1", L2: "L2", DROPOUT: "dropout"}
@@ -114,9 +115,9 @@ def _ensemble(network: Run, linear: Run) -> tuple[pd.DataFrame, Finding]:
     alone, together = gap(network, outputs), gap(network, outputs.mean(0))
     exact = gap(linear, chances @ _thinned(linear, [every]))
     evidence = (
-        f"One thinned network strays {amount(alone)} views from the whole one, and the average of {THINNED} "
-        f"strays {amount(together)}. For a linear model, the average of all {len(every)} thinned forms "
-        f"strays {exact:,.0f}: there the rescaling is exact."
+        f"One thinned network strays {views_text(alone)} views from the whole one, and the average of "
+        f"{THINNED} strays {views_text(together)}. For a linear model, the average of all {len(every)} "
+        f"thinned forms strays {exact:,.0f}: there the rescaling is exact."
     )
     close = together <= max(alone / 2, SMALLEST_GAIN * whole.mean())
     question = "Does dropout act like an ensemble?"

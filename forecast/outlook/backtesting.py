@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from forecast.errors import InputError
-from forecast.intake.options import counted
 from forecast.learning.model import Model
 from forecast.learning.run import Run
 from forecast.occasions import event_days
@@ -17,6 +16,7 @@ from forecast.outlook.bands import COLUMNS, Bands
 from forecast.outlook.baselines import BASELINES
 from forecast.outlook.prediction import FEWEST_DAYS, check_horizon, horizon
 from forecast.outlook.spread import following
+from forecast.phrases import counted
 from forecast.series import checked
 
 PRETRAINED, OWN = "Viewcast", "Your model"

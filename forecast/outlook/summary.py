@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from forecast.outlook.bands import Outlook, Total
+from forecast.phrases import day_text
 
 PERIODS = (7, 30, 90)
 _STALE_DAYS = 7
@@ -31,19 +32,6 @@ def periods(views: pd.Series, outlook: Outlook) -> list[Period]:
     return found
 
 
-def number(value: float) -> str:
-    """Three digits, as more would claim a precision that a forecast has not."""
-    rounded = float(f"{value:.3g}")
-    for size, word in ((1e9, "billion"), (1e6, "million")):
-        if rounded >= size:
-            return f"{rounded / size:,.10g} {word}"
-    return f"{rounded:,.10g}"
-
-
-def day(when: date) -> str:
-    return f"{when.day} {when:%b %Y}"
-
-
 def next_milestone(so_far: float, outlook: Outlook) -> int:
     """A round total that is about a month or more away."""
     near = max(so_far + outlook.total(min(30, len(outlook.daily))).median, so_far + 1, 10)
@@ -56,13 +44,13 @@ def goal(outlook: Outlook, to_go: float) -> tuple[str, str]:
     if to_go <= 0:
         return "Already reached", "Set a higher goal."
     early, median, late = outlook.reach(to_go)
-    end = day(outlook.daily.index[-1])
+    end = day_text(outlook.daily.index[-1])
     if median is None:
-        luck = f" With luck it could be {day(early)}." if early else ""
+        luck = f" With luck it could be {day_text(early)}." if early else ""
         return f"After {end}", f"That is past the end of this forecast, with {to_go:,.0f} to go.{luck}"
     assert early is not None
-    last = day(late) if late else f"some time after {end}"
-    return f"Around {day(median)}", f"Likely from {day(early)} to {last}, with {to_go:,.0f} to go."
+    last = day_text(late) if late else f"some time after {end}"
+    return f"Around {day_text(median)}", f"Likely from {day_text(early)} to {last}, with {to_go:,.0f} to go."
 
 
 def staleness(views: pd.Series, today: date) -> str | None:
@@ -70,6 +58,6 @@ def staleness(views: pd.Series, today: date) -> str | None:
     if (today - last).days <= _STALE_DAYS:
         return None
     return (
-        f"This data ends on {day(last)}, {(today - last).days:,} days ago, so the forecast starts then. "
+        f"This data ends on {day_text(last)}, {(today - last).days:,} days ago, so the forecast starts then. "
         "Upload a fresh export to look ahead from today."
     )

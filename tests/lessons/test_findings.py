@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from forecast.lessons.findings import Finding, Score, Verdict, amount, conclusion, lower, no_lower
+from forecast.lessons.findings import Finding, Score, Verdict, conclusion, lower, no_lower
+from forecast.phrases import views_text
 
 
 def score(name, seeds, days=(0,) * 30, **more):
@@ -73,4 +74,4 @@ def test_the_conclusion_counts_the_verdicts(verdicts, words):
 
 
 def test_amounts_keep_their_sign():
-    assert [amount(views) for views in (-1234.5, np.float64(12.34))] == ["−1,234", "12.3"]
+    assert [views_text(views) for views in (-1234.5, np.float64(12.34))] == ["−1,234", "12.3"]

@@ -3,15 +3,16 @@ import pytest
 
 import forecast
 from forecast.charts import history, outlook
-from forecast.outlook import patterns, summary
+from forecast.outlook import patterns
 from forecast.outlook.backtesting import replay
+from forecast.phrases import rough
 
 
 def test_it_shows_the_api_numbers(visit, sample):
     app = visit("home")
     expected = forecast.predict(sample, 90, country="TW")
     assert [metric.value for metric in app.metric[:3]] == [
-        summary.number(expected.total(n).median) for n in (7, 30, 90)
+        rough(expected.total(n).median) for n in (7, 30, 90)
     ]
     errors = forecast.backtest(sample, country="TW")["mae"]
     assert app.dataframe[0].value["Off per day"].tolist() == [f"{error:,.1f}" for error in errors]

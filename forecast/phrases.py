@@ -1,0 +1,48 @@
+"""How names, days and numbers are written in a sentence."""
+
+from collections.abc import Sequence
+from datetime import date
+
+_LONGEST_QUOTE = 60
+_WORDS = {
+    "sgd": "SGD", "rmsprop": "RMSProp", "mae": "MAE", "mse": "MSE", "relu": "ReLU", "leaky": "Leaky ReLU",
+    "parametric": "Parametric ReLU", "elu": "ELU", "cpu": "CPU", "cuda": "CUDA", "mps": "MPS",
+}  # fmt: skip
+
+
+def quoted(text: object) -> str:
+    shown = str(text)
+    return f"“{shown[: _LONGEST_QUOTE - 1]}…”" if len(shown) > _LONGEST_QUOTE else f"“{shown}”"
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return (", ".join(map(quoted, names[:most])) or "none") + more
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def word(text: str) -> str:
+    """A setting's value as it is shown."""
+    return _WORDS.get(text, text.replace("_", " ").capitalize())
+
+
+def day_text(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
+
+
+def views_text(views: float) -> str:
+    """A number of views with the decimals that matter at its size."""
+    size = abs(views)
+    return f"{'−' * bool(views < 0)}{size:,.{0 if size >= 100 or size == 0 else 1 if size >= 10 else 2}f}"
+
+
+def rough(value: float) -> str:
+    """Three digits, as more would claim a precision that a forecast has not."""
+    rounded = float(f"{value:.3g}")
+    for size, word in ((1e9, "billion"), (1e6, "million")):
+        if rounded >= size:
+            return f"{rounded / size:,.10g} {word}"
+    return f"{rounded:,.10g}"
