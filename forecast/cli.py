@@ -9,6 +9,7 @@ from pathlib import Path
 
 from forecast.commands.flags import explained, flag
 from forecast.errors import ViewcastError
+from forecast.importing import lasting_imports
 from forecast.intake.options import Corrections
 from forecast.learning.config import SETTINGS
 
@@ -70,7 +71,9 @@ def main(arguments: list[str] | None = None) -> int:
         parser().error(f"unrecognized arguments: {' '.join(extra)}")
     options.extra = extra
     try:
-        return import_module(f"forecast.commands.{options.command}").run(options) or 0
+        with lasting_imports():
+            command = import_module(f"forecast.commands.{options.command}")
+        return command.run(options) or 0
     except BrokenPipeError:
         # The reader has gone, as after `| head`. Python would complain again as it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -20,5 +20,9 @@ class InputError(ViewcastError):
         self.choices = tuple(choices)
 
 
+class TooLargeError(InputError):
+    """A file is past one of its `Limits`."""
+
+
 class SettingsError(ViewcastError):
     """A setting is out of range, or does not fit the data or the machine."""

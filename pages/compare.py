@@ -3,9 +3,9 @@
 import streamlit as st
 
 from forecast.dashboard import settings
-from forecast.dashboard.comparing_runs import your_runs
-from forecast.dashboard.comparing_search import find_settings
-from forecast.dashboard.comparing_sweep import sweep
+from forecast.dashboard.comparing.runs import your_runs
+from forecast.dashboard.comparing.search import find_settings
+from forecast.dashboard.comparing.sweep import sweep
 from forecast.dashboard.page import begin
 from forecast.dashboard.text import literal
 from forecast.errors import SettingsError

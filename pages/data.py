@@ -3,15 +3,16 @@
 import streamlit as st
 
 from forecast.charts import history
+from forecast.dashboard.channel_bar import show_notes
 from forecast.dashboard.corrections import corrections
-from forecast.dashboard.page import begin, draw
-from forecast.dashboard.upload import show_notes
-from forecast.dashboard.visitor import visitor
+from forecast.dashboard.drawing import draw
+from forecast.dashboard.page import begin
+from forecast.dashboard.visitor import remember
 from forecast.outlook import patterns
 from forecast.tables import to_csv
 
 channel = begin()
-views, remember = channel.views, visitor().remember
+views = channel.views
 
 st.header("What was read", anchor=False)
 corrections(channel)

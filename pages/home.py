@@ -6,7 +6,8 @@ import streamlit as st
 
 from forecast.charts import outlook as charts
 from forecast.dashboard import outlook as panels
-from forecast.dashboard.page import begin, draw
+from forecast.dashboard.drawing import draw
+from forecast.dashboard.page import begin
 from forecast.dashboard.text import literal
 from forecast.outlook import summary
 from forecast.outlook.prediction import FEWEST_DAYS

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from forecast.dashboard.lessons import lesson_picker, neighbours, subject
-from forecast.dashboard.lessons_layouts import LAYOUTS
-from forecast.dashboard.lessons_stage import Stage
+from forecast.dashboard.lessons.layouts import LAYOUTS
+from forecast.dashboard.lessons.picker import lesson_picker, neighbours, subject
+from forecast.dashboard.lessons.stage import Stage
 from forecast.dashboard.page import begin
 from forecast.lessons.catalog import LESSONS
 

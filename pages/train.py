@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from forecast.dashboard import settings, training
-from forecast.dashboard import training_panels as panels
+from forecast.dashboard import settings
 from forecast.dashboard.page import begin
 from forecast.dashboard.text import literal
+from forecast.dashboard.training import model_files, panels, runs
+from forecast.dashboard.training.insides import insides
 from forecast.errors import SettingsError
 from forecast.learning.config import Config
 
@@ -16,13 +17,13 @@ with controls:
     files = st.expander("Save or load a model")
     download = files.container()
     with files:
-        training.model_uploader()
+        model_files.load_button()
 
 with results:
     settings.share()
     status, charts = st.empty(), st.container()
     try:
-        training.admit_current(channel)
+        runs.admit_current(channel)
     except SettingsError as error:
         status.error(literal(error), icon=":material/error:")
         if settings.current() != Config():
@@ -39,7 +40,7 @@ with results:
         as_loss = panels.measure_switch()
     curves = epochs.empty()
 
-    run = training.current_run(channel, panels.progress(status, curves, as_loss))
+    run = runs.current_run(channel, panels.progress(status, curves, as_loss))
     with status.container(gap="xsmall"):
         panels.headline(run)
     with days:
@@ -52,7 +53,7 @@ with results:
             "Dashed lines are the better naive guess on the same days. Judge each curve against its own."
         )
     with download:
-        panels.model_download(run)
+        model_files.download_button(run)
 
 
 scores, verdict = st.columns([4, 5], border=True)
@@ -64,4 +65,4 @@ with verdict:
     panels.diagnosis(channel, run)
 with (inside := st.expander("Inside the model", key="inside", on_change="rerun")):
     if inside.open:
-        panels.insides(channel, run)
+        insides(channel, run)

@@ -34,7 +34,7 @@ def visit():
         if upload is not None:
             if isinstance(upload, pd.Series):
                 upload = upload.rename("Views").to_csv(index_label="Date").encode()
-            app.file_uploader(key="upload").set_value((name, upload, "text/csv")).run()
+            app.file_uploader[0].set_value((name, upload, "text/csv")).run()
         assert not app.exception
         return app
 

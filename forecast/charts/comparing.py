@@ -7,9 +7,9 @@ import altair as alt
 import pandas as pd
 
 from forecast.charts import theme
-from forecast.charts.training import SPLIT_COLOURS, SPLIT_NAMES, epoch_axis, error_axis
+from forecast.charts.axes import ERROR, epoch_axis, error_axis, far_apart
+from forecast.charts.theme import SPLIT_COLOURS, SPLIT_NAMES
 
-ERROR = "Error in views (MAE)"
 NUMBER = ",.1~f"
 
 
@@ -17,13 +17,12 @@ def curves(histories: Mapping[str, pd.DataFrame], part: str) -> theme.Figure:
     """The error on one split by epoch, for each named run."""
     errors = {name: history[f"{part}_mae"] for name, history in histories.items()}
     rows = pd.concat(errors, names=["run"]).rename("error").reset_index()
-    log = bool(rows["error"].max() > 30 * rows["error"].min() > 0)
-    return _curves(tuple(histories), log) | {"datasets": {"rows": rows}}
+    return _curves(tuple(histories), far_apart(rows["error"])) | {"datasets": {"rows": rows}}
 
 
 @lru_cache(maxsize=32)
 def _curves(names: tuple[str, ...], log: bool) -> theme.Figure:
-    colour = theme.colours("run", dict(zip(names, theme.SERIES, strict=False))).legend(columns=3)
+    colour = theme.colours("run", theme.contenders(names))
     base = theme.table().encode(epoch_axis(), error_axis("error", ERROR, log), colour)
     tips = [
         alt.Tooltip("run:N", title="Run"),
@@ -43,8 +42,8 @@ def spread(
     if by == "split":
         rows["series"], palette = rows["series"].map(SPLIT_NAMES), SPLIT_COLOURS
     else:
-        palette = dict(zip(rows["series"].unique(), theme.SERIES, strict=False))
-    log = bool(rows["high"].max() > 30 * rows["low"].min() > 0)
+        palette = theme.contenders(rows["series"].unique())
+    log = far_apart(rows["low"], rows["high"])
     order = list(rows["value"].unique())
     base = theme.table().encode(
         alt.X(
@@ -53,7 +52,7 @@ def spread(
             sort=order,
             axis=alt.Axis(labelAngle=0 if len("".join(order)) < 30 else -40),
         ),
-        theme.colours("series", palette).legend(title=legend, symbolOpacity=1, columns=3),
+        theme.colours("series", palette, legend),
         tooltip=[
             alt.Tooltip("value:N", title=title),
             alt.Tooltip("series:N", title=legend or "Days"),

@@ -1,28 +1,32 @@
 """Charts of the series as it was read."""
 
 import altair as alt
-import numpy as np
 import pandas as pd
 
 from forecast.charts import theme
+from forecast.charts.axes import count_tip, date_axis, fitted, nearest_day
+from forecast.series import gaps
 
 
 def series(views: pd.Series, label: str) -> theme.Figure:
-    edges = np.flatnonzero(np.diff(views.isna(), prepend=False, append=False)).reshape(-1, 2)
-    gaps = pd.DataFrame({"date": views.index[edges[:, 0] - 1], "end": views.index[edges[:, 1]]})
+    edges = gaps(views.to_numpy())
+    missing = pd.DataFrame({"date": views.index[edges[:, 0] - 1], "end": views.index[edges[:, 1]]})
     kinds = theme.colours(
-        "kind", {"Actual": theme.ACTUAL} | ({"Missing days": theme.ALERT} if len(gaps) else {})
+        "kind", {"Actual": theme.ACTUAL} | ({"Missing days": theme.ALERT} if len(missing) else {})
     )
-    days = theme.table().transform_calculate(kind="'Actual'")
-    days = days.encode(theme.date_axis(), theme.views_axis("views", label, theme.needs_log(views)), kinds)
-    tips = [theme.date_tip(), alt.Tooltip("views:Q", title=label, format=",")]
-    shaded = theme.table("gaps").transform_calculate(kind="'Missing days'").mark_rect(opacity=0.2, clip=True)
-    chart = alt.layer(
-        shaded.encode(theme.date_axis(), alt.X2("end:T"), kinds),
-        days.mark_line(strokeWidth=1.3).interactive(bind_y=False),
-        days.mark_point(opacity=0, size=80).encode(tooltip=tips),
-    )
-    return theme.figure(chart, rows=views.rename("views").rename_axis("date").reset_index(), gaps=gaps)
+    days = theme.table().transform_calculate(kind="'Actual'").mark_line(strokeWidth=1.3, strokeJoin="round")
+    layers = [
+        days.encode(date_axis(), alt.Y("views:Q", **fitted(label, views)), kinds).interactive(bind_y=False),
+        nearest_day("views", [count_tip("views", label)]),
+    ]
+    tables = {"rows": views.rename("views").rename_axis("date").reset_index()}
+    if len(missing):
+        shaded = (
+            theme.table("gaps").transform_calculate(kind="'Missing days'").mark_rect(opacity=0.2, clip=True)
+        )
+        layers.insert(0, shaded.encode(date_axis(), alt.X2("end:T"), kinds))
+        tables["gaps"] = missing
+    return theme.figure(alt.layer(*layers), 320, **tables)
 
 
 def pattern(lift: pd.Series, title: str) -> theme.Figure:

@@ -4,6 +4,7 @@ import altair as alt
 import pandas as pd
 
 from forecast.charts import theme
+from forecast.charts.axes import count_tip, date_axis, date_tip, fitted
 
 _NAMES = {"actual": "Actual", "median": "Forecast", "low": "Low", "high": "High"}
 
@@ -23,23 +24,23 @@ def _figure(rows: pd.DataFrame, label: str, height: int) -> theme.Figure:
     legend = {"Actual": theme.ACTUAL, "Forecast, with its 80% range": theme.PREDICTED}
     actual, forecast = legend
     kinds = theme.colours("kind", legend | ({"Unusual day": theme.ALERT} if flagged else {}))
-    log = theme.needs_log(pd.concat([rows["actual"], rows["high"]]))
+    scale = fitted(label, pd.concat([rows["actual"], rows["low"], rows["high"]]))
 
     def layer(kind: str, field: str) -> alt.Chart:
         chart = theme.table().transform_calculate(kind=f"'{kind}'")
-        return chart.encode(theme.date_axis(), theme.views_axis(field, label, log), kinds)
+        return chart.encode(date_axis(), alt.Y(f"{field}:Q", **scale), kinds)
 
     pointed = alt.selection_point(
         nearest=True, on="pointerover", fields=["date"], empty=False, clear="pointerout"
     )
-    tips = [alt.Tooltip(f"{field}:Q", title=name, format=",.10~r") for field, name in _NAMES.items()]
-    rule = theme.table().mark_rule(color=theme.ACTUAL).encode(theme.date_axis())
+    tips = [count_tip(field, name) for field, name in _NAMES.items()]
+    rule = theme.table().mark_rule(color=theme.ACTUAL).encode(date_axis())
     rule = rule.encode(opacity=alt.when(pointed).then(alt.value(0.5)).otherwise(alt.value(0)))
     layers = [
         layer(forecast, "low").mark_area(opacity=0.2).encode(y2="high:Q", detail="start:T"),
         layer(actual, "actual").mark_line(strokeWidth=1.5).interactive(bind_y=False),
         layer(forecast, "median").mark_line(strokeWidth=2).encode(detail="start:T"),
-        rule.encode(tooltip=[theme.date_tip(), *tips]).add_params(pointed),
+        rule.encode(tooltip=[date_tip(), *tips]).add_params(pointed),
     ]
     if flagged:
         layers.append(layer("Unusual day", "unusual").mark_point(size=70, filled=True, opacity=1))

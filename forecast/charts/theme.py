@@ -1,30 +1,51 @@
-"""One colour for one meaning, and the parts that all charts share.
+"""One colour for one meaning, and the frame that all charts share.
 
-The colours are Okabe and Ito's, which colour-blind people can tell apart, in light and in dark.
+Colours that meet in a chart stay apart for colour-blind people, in light and in dark. The first six
+follow Okabe and Ito.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 import altair as alt
-import numpy as np
 import pandas as pd
 from altair.utils.schemapi import disable_debug_mode
 
 # Checking each object against the schema costs more than drawing it. The tests check whole charts.
 disable_debug_mode()
 
+# What happened, or is given.
 ACTUAL = "#858C96"
+# What a model made of it.
 PREDICTED = "#0F7FC4"
-TRAIN = "#009E73"
-VALIDATION = "#E69F00"
-TEST = "#CC79A7"
+# Something is wrong: an unusual day, a gap, or the model that a lesson sets out to cure.
 ALERT = "#D55E00"
-SPLITS = {"train": TRAIN, "validation": VALIDATION, "test": TEST}
-SERIES = ["#0F7FC4", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#858C96", "#B5A800"]
-COUNT_FORMAT = ",.0f"
-_SHORT_COUNT = "replace(format(datum.value, abs(datum.value) < 1000 ? '~f' : '~s'), 'G', 'B')"
+TRAIN, VALIDATION, TEST = "#009E73", "#E69F00", "#CC79A7"
+# A part of a model, such as one unit.
+PART = "#8CC3E8"
+# The things that a chart compares: runs, optimizers or remedies.
+CONTENDERS = ("#7B5CF0", "#96782D", "#22C7D6", "#B0126B", "#A5C800")
+# One model at sizes that have an order.
+SMALL_TO_LARGE = ("#B5DCF5", "#6FB6E6", "#2F8FD0", "#1A63A8", "#27408B")
+
+SPLIT_NAMES = {"train": "Training", "validation": "Validation", "test": "Test"}
+SPLIT_COLOURS = dict(zip(SPLIT_NAMES.values(), (TRAIN, VALIDATION, TEST), strict=True))
 
 Figure = dict[str, Any]
+
+
+def contenders(names: Iterable[str]) -> dict[str, str]:
+    return dict(zip(names, CONTENDERS, strict=False))
+
+
+def colours(field: str, by_name: dict[str, str], title: str | None = None) -> alt.Color:
+    """Its legend wraps into as many columns as fit, down to a phone's width."""
+    columns = {"expr": f"max(1, floor(width / {36 + 6 * max(map(len, by_name))}))"}
+    return alt.Color(
+        f"{field}:N",
+        scale=alt.Scale(domain=list(by_name), range=list(by_name.values())),
+        legend=alt.Legend(title=title, columns=columns, symbolSize=90, columnPadding=10, rowPadding=2),
+    )
 
 
 def table(name: str = "rows") -> alt.Chart:
@@ -39,33 +60,3 @@ def figure(chart: Any, height: int = 320, **tables: pd.DataFrame) -> Figure:
         "config": {"legend": {"orient": "top", "title": None, "labelLimit": 260, "symbolOpacity": 1}},
         "datasets": tables,
     }
-
-
-def colours(field: str, by_name: dict[str, str]) -> alt.Color:
-    return alt.Color(f"{field}:N", scale=alt.Scale(domain=list(by_name), range=list(by_name.values())))
-
-
-def date_axis(**scale: Any) -> alt.X:
-    formats = alt.TimeFormatSpecifier(
-        year="%Y", quarter="%b %Y", month="%b %Y", week="%e %b", date="%e %b", hours=" "
-    )
-    return alt.X("date:T", title="Date", scale=alt.Scale(**scale), axis=alt.Axis(format=formats, tickCount=8))
-
-
-def date_tip() -> alt.Tooltip:
-    return alt.Tooltip("date:T", title="Date", format="%a %e %b %Y")
-
-
-def views_axis(field: str, label: str, log: bool = False) -> alt.Y:
-    """`label` may come from a file: it is only ever a title, never a field or an expression."""
-    if not log:
-        return alt.Y(f"{field}:Q", title=label, axis=alt.Axis(labelExpr=_SHORT_COUNT))
-    ticks = alt.Axis(labelExpr=_SHORT_COUNT, values=[0] + [10**power for power in range(1, 13)])
-    return alt.Y(
-        f"{field}:Q", title=f"{label} (log scale)", scale=alt.Scale(type="symlog", zero=False), axis=ticks
-    )
-
-
-def needs_log(views: pd.Series) -> bool:
-    """Whether a spike would flatten the other days."""
-    return bool(views.max() > 12 * max(np.nanquantile(views, 0.75), 10))

@@ -2,9 +2,9 @@ import sys
 from argparse import Namespace
 from typing import Any
 
-import forecast
 from forecast.commands import terminal
 from forecast.learning.config import SETTINGS
+from forecast.learning.sweeps import sweep
 
 
 def run(options: Namespace) -> None:
@@ -13,9 +13,7 @@ def run(options: Namespace) -> None:
         for name, text in terminal.settings(options).items()
     }
     views = terminal.reading(options).views
-    table = forecast.sweep(
-        views, country=options.country, events=options.events, on_progress=_progress, **lists
-    )
+    table = sweep(views, country=options.country, events=options.events, on_progress=_progress, **lists)
     terminal.show(table, index=False)
 
 

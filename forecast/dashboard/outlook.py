@@ -8,10 +8,11 @@ import pandas as pd
 import streamlit as st
 
 from forecast.charts import outlook as charts
-from forecast.dashboard.jobs import admit, job, pulse
-from forecast.dashboard.page import draw
+from forecast.dashboard.drawing import draw
+from forecast.dashboard.hosting.jobs import job
+from forecast.dashboard.hosting.limits import admit
 from forecast.dashboard.text import literal
-from forecast.dashboard.visitor import Channel, visitor
+from forecast.dashboard.visitor import Channel, remember, visitor
 from forecast.errors import ViewcastError
 from forecast.learning import cost
 from forecast.learning.model import Model
@@ -35,30 +36,27 @@ class Forecaster:
 
     def outlook(self) -> Outlook:
         days = horizon(self.channel.views.to_numpy()) or 1
-        return self._result("outlook", predict, 1, days=days, model=self.model, on_progress=pulse)
+        return self._result("outlook", predict, 1, days=days, model=self.model)
 
     def unusual(self) -> pd.DataFrame:
         return Forecaster(self.channel, None)._result("unusual", unusual, 0)
 
     def replay(self) -> Replay:
-        return self._result("replay", replay, 2 * MOST_ORIGINS, model=self.model, on_progress=pulse)
+        return self._result("replay", replay, 2 * MOST_ORIGINS, model=self.model)
 
     def remember(self, slot: str, compute: Callable[[], T], *key: Any) -> T:
-        return visitor().remember(
-            f"{slot} {self.model is None}", (self.channel.key, self.model, *key), compute
-        )
+        return remember(f"{slot} {self.model is None}", (self.channel.key, self.model, *key), compute)
 
     def _result(self, slot: str, function: Callable[..., T], fits: int, **options: Any) -> T:
-        views, special = self.channel.views, {"country": self.channel.country, "events": self.channel.events}
+        views = self.channel.views
 
         def compute() -> T:
+            need = None
             if self.model:
-                admit(
-                    fits * cost.work(self.model.config, len(views)),
-                    cost.memory(self.model.config, len(views)),
-                )
-            with job(quick=self.model is None):
-                return function(views, **special, **options)
+                need = cost.memory(self.model.config, len(views))
+                admit(fits * cost.work(self.model.config, len(views)), need)
+            with job(need):
+                return function(views, **self.channel.special_days, **options)
 
         return self.remember(slot, compute)
 
@@ -101,7 +99,7 @@ def goal(channel: Channel, outlook: Outlook) -> None:
     in_file, last = min(int(channel.views.sum()), _LARGEST // 4), day_text(channel.views.index[-1])
     left, right = st.columns(2)
     bounds: dict[str, Any] = {"min_value": 0, "max_value": _LARGEST, "step": 1000, "persist_state": "session"}
-    file = hash((visitor().upload_id, in_file))
+    file = hash((visitor().upload, in_file))
     so_far = left.number_input(
         "Lifetime total so far",
         value=in_file,

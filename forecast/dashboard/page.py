@@ -1,18 +1,13 @@
-"""The frame around every page: navigation, the channel bar, errors and charts."""
+"""The frame around every page: navigation, the channel bar and errors."""
 
-import copy
-import gc
-import os
 import threading
-from functools import cache
-from importlib import import_module
 
 import streamlit as st
 
-from forecast.charts.theme import Figure
-from forecast.dashboard.memory import share_one_heap
+from forecast.dashboard.channel_bar import channel_bar
+from forecast.dashboard.hosting.shelf import tidy
+from forecast.dashboard.hosting.startup import prepare
 from forecast.dashboard.text import literal
-from forecast.dashboard.upload import channel_bar
 from forecast.dashboard.visitor import Channel
 from forecast.errors import ViewcastError
 from forecast.resources import ROOT
@@ -24,16 +19,15 @@ _PAGES = {
     "lessons": ("Lessons", "school"),
     "data": ("Data", "table"),
 }
-_LARGE_LIBRARIES = ("holidays.countries", "scipy.ndimage", "statsmodels.tsa.exponential_smoothing.ets")
-_this_run, _preparing = threading.local(), threading.Lock()
+_this_run = threading.local()
 
 
 def main() -> None:
     st.set_page_config("Viewcast", "📈", layout="wide")
     page = _navigation()
     st.html("<style>.stMainBlockContainer {padding-top: 4.5rem; max-width: 84rem}</style>")
-    with _preparing:
-        _prepare_process()
+    prepare()
+    tidy()
     try:
         _this_run.channel = channel_bar()
         if _this_run.channel:
@@ -54,28 +48,9 @@ def begin() -> Channel:
     return channel
 
 
-def draw(figure: Figure, key: str | None = None) -> None:
-    # Streamlit edits the specification that it is given, and this one may be kept for the next run.
-    spec = {name: dict(part) if name == "datasets" else copy.deepcopy(part) for name, part in figure.items()}
-    st.vega_lite_chart(spec=spec, width="stretch", key=key)
-
-
 def _navigation() -> st.Page:
     pages = [
         st.Page(ROOT / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:")
         for name, (title, icon) in _PAGES.items()
     ]
     return st.navigation(pages, position="top")
-
-
-@cache
-def _prepare_process() -> None:
-    share_one_heap()
-    import torch
-
-    # A container's CPU quota is invisible to torch, and these networks gain little from more threads.
-    torch.set_num_threads(int(os.environ.get("VIEWCAST_THREADS", 1)))
-    # Streamlit collects garbage after every run, which would go through all these libraries each time.
-    for library in _LARGE_LIBRARIES:
-        import_module(library)
-    gc.freeze()

@@ -1,22 +1,20 @@
 """What is kept for one visitor. It lives in their session alone, and goes when they do."""
 
-import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from datetime import date
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import pandas as pd
 import streamlit as st
 
+from forecast.dashboard.hosting.shelf import Shelf
 from forecast.intake import Reading
 
 if TYPE_CHECKING:
     from forecast.learning.model import Model
 
 T = TypeVar("T")
-_KEPT_RESULTS = 40
-_KEPT_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -38,32 +36,37 @@ class Channel:
     def label(self) -> str:
         return self.reading.label
 
+    @property
+    def special_days(self) -> dict[str, Any]:
+        """As the arguments of a forecast or of training."""
+        return {"country": self.country, "events": self.events}
+
+
+class Upload(NamedTuple):
+    """The visitor's file. Its bytes are on their shelf."""
+
+    id: str
+    name: str
+    size: int
+
 
 @dataclass
 class Visitor:
-    upload_id: str | None = None
+    upload: Upload | None = None
     corrections: dict[str, Any] = field(default_factory=dict)
-    model: "Model | None" = None
-    _results: dict[str, tuple[Hashable, float, Any]] = field(default_factory=dict)
+    shelf: Shelf = field(default_factory=Shelf)
 
-    def remember(self, slot: str, key: Hashable, compute: Callable[[], T]) -> T:
-        """The result for `key`, computed if need be. Each `slot` keeps only its latest result."""
-        now = time.monotonic()
-        fresh = [(name, kept) for name, kept in self._results.items() if now - kept[1] < _KEPT_SECONDS]
-        self._results = dict(fresh[-_KEPT_RESULTS:])
-        kept = self._results.pop(slot, None)
-        if kept is None or kept[0] != key:
-            del kept, fresh
-            result = compute()
-        else:
-            result = kept[2]
-        self._results[slot] = (key, now, result)
-        return result
-
-    def forget(self) -> None:
-        self._results = {}
-        self.corrections, self.model = {}, None
+    @property
+    def model(self) -> "Model | None":
+        """The latest model from the Train page."""
+        return self.shelf.get("model")
 
 
 def visitor() -> Visitor:
-    return st.session_state.setdefault("visitor", Visitor())
+    if "visitor" not in st.session_state:
+        st.session_state["visitor"] = Visitor()
+    return st.session_state["visitor"]
+
+
+def remember(slot: str, key: Hashable, compute: Callable[[], T]) -> T:
+    return visitor().shelf.remember(slot, key, compute)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from forecast.errors import InputError
+from forecast.errors import TooLargeError
 
 MB = 1_000_000
 _UNITS = {
@@ -32,4 +32,5 @@ class Limits:
         limit = getattr(self, name)
         if amount > limit:
             advice = "Check it for a mistyped year." if name == "span" else "Export the daily totals alone."
-            raise InputError(f"The file is past the limit of {limit:,} {_UNITS.get(name, name)}. {advice}")
+            unit = _UNITS.get(name, name)
+            raise TooLargeError(f"The file is past the limit of {limit:,} {unit}. {advice}")

@@ -38,16 +38,15 @@ def work(config: Config, days: int) -> float:
     return epoch * (config.epochs + config.pretrain * rbm.EPOCHS * (2 + config.depth / 6))
 
 
-def memory(config: Config, days: int) -> int:
-    """About the most bytes that training holds at once."""
+def memory(config: Config, days: int, seeds: int = 1) -> int:
+    """About the most bytes that training holds at once, with this many seeds in a stack."""
     inputs = _inputs(config, days)
     # Values, gradient, two optimizer states, and the first, best, latest and returned copies.
     weights = 9 * 4 * parameters(config, days)
     units = config.members * (inputs + 2 * config.width * config.depth)
     batch = 3 * 4 * min(config.batch_size, days) * units
-    return (
-        weights + batch + 32 * days * inputs + 16 * days * config.members + 16 * BLOCK + 400 * config.epochs
-    )
+    each = weights + batch + 64 * days * config.members + 400 * config.epochs
+    return seeds * each + 32 * days * inputs + 16 * BLOCK
 
 
 def _inputs(config: Config, days: int) -> int:

@@ -9,6 +9,7 @@ from torch import Tensor
 from forecast.learning.config import Config
 from forecast.learning.network import Network, Record, Shape
 from forecast.learning.optimizers import optimizer
+from forecast.stopping import pulse
 
 # The most numbers gathered or computed in one call. It keeps a long series' work within the cache.
 BLOCK = 1 << 16
@@ -72,7 +73,9 @@ class Descent:
         for block in order.split(size * max(1, _block(order) // (count * size * self.x.shape[1])), 1):
             rows = block.flatten()
             x, y = (t.index_select(0, rows).view(*block.shape, -1).split(size, 1) for t in (self.x, self.y))
-            yield from zip(x, y, strict=True)
+            for batch in zip(x, y, strict=True):
+                pulse()
+                yield batch
 
     def differentiate(self, x: Tensor, y: Tensor) -> None:
         """Set `gradient` to that of the batch's mean loss plus the penalties."""

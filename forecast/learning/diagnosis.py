@@ -12,7 +12,7 @@ import pandas as pd
 from forecast.learning.config import Config
 from forecast.learning.run import Run
 from forecast.learning.splits import auto_window
-from forecast.learning.trainer import OnEpoch, fit, train
+from forecast.learning.trainer import fit, train
 
 TITLES = {
     "diverged": "Diverged",
@@ -61,7 +61,7 @@ def references(run: Run) -> tuple[Config, Config | None]:
     return replace(plain, depth=0), None if same else replace(plain, **richer)
 
 
-def diagnose(run: Run, views: pd.Series, on_epoch: OnEpoch | None = None) -> Diagnosis:
+def diagnose(run: Run, views: pd.Series) -> Diagnosis:
     """Judge `run`, which was trained on `views`. It trains one or two reference models to do so."""
     config, model = run.config, run.model
     runs = {"This model": run}
@@ -82,7 +82,7 @@ def diagnose(run: Run, views: pd.Series, on_epoch: OnEpoch | None = None) -> Dia
     if len(run.epochs) < config.epochs:
         # Early stopping cut this run short, so the reference gets no longer.
         simpler = replace(simpler, epochs=min(len(run.epochs), simpler.epochs))
-    linear = runs["Linear reference"] = fit(run.examples, simpler, [config.seed], on_epoch)[0]
+    linear = runs["Linear reference"] = fit(run.examples, simpler, [config.seed])[0]
     ours, lowest = _shares(run), _lowest_training(run)
     regularized = replace(config, **_UNREGULARIZED) != config
     if lowest > CLEARLY * _lowest_training(linear) and not regularized:
@@ -94,9 +94,7 @@ def diagnose(run: Run, views: pd.Series, on_epoch: OnEpoch | None = None) -> Dia
         return found("optimization_failed", reason, _easier_descent(config))
 
     if richer:
-        rich = runs["Richer reference"] = train(
-            views, richer, country=model.country, events=model.events, on_epoch=on_epoch
-        )
+        rich = runs["Richer reference"] = train(views, richer, country=model.country, events=model.events)
         theirs = _shares(rich)
         if lowest > CLEARLY * _lowest_training(rich) and ours["validation"] > SLIGHTLY * theirs["validation"]:
             if regularized and _hampered(config) and lowest > CLEARLY * _lowest_training(linear):

@@ -79,6 +79,10 @@ class Network:
         # A batched product with one column is several times slower than its transpose, with one row.
         self._one_column = [count > 1 and layer.weight.shape[2] == 1 for layer in self.layers]
 
+    @property
+    def nbytes(self) -> int:
+        return self.values.nbytes
+
     def split(self, flat: Tensor) -> list[Layer]:
         """View a buffer like `values`, such as a gradient, layer by layer."""
         sizes = [size for kind in self.shape.tensors() for size in kind]

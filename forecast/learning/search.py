@@ -13,7 +13,7 @@ import pandas as pd
 from forecast.learning import cost
 from forecast.learning.config import Config
 from forecast.learning.splits import fits
-from forecast.learning.sweeps import OnProgress, train_each
+from forecast.learning.sweeps import OnProgress, memory, train_each
 
 SEEDS = 2
 # A new winner has to be this much better, or the search would chase noise.
@@ -60,6 +60,7 @@ def search(
     *,
     country: str | None = None,
     events: Iterable[Any] = (),
+    most_bytes: float = math.inf,
     on_progress: OnProgress | None = None,
     clock: Callable[[], float] = time.monotonic,
 ) -> Iterator[Trial]:
@@ -73,9 +74,15 @@ def search(
         if on_progress:
             on_progress(spent)
 
+    def seeded(candidate: Config) -> list[Config]:
+        return [replace(candidate, seed=seed) for seed in candidate.seeds(SEEDS)]
+
+    def affordable(candidate: Config) -> bool:
+        in_time = candidate == usual or SEEDS * cost.work(candidate, len(views)) < seconds
+        return in_time and memory(seeded(candidate), len(views)) <= most_bytes and fits(views, candidate)
+
     def score(candidate: Config) -> float:
-        seeds = [replace(candidate, seed=seed) for seed in candidate.seeds(SEEDS)]
-        runs = train_each(views, seeds, country=country, events=events, on_progress=watch)
+        runs = train_each(views, seeded(candidate), country=country, events=events, on_progress=watch)
         errors = [math.inf if run.diverged else run.epochs[run.kept_epoch - 1].validation_mae for run in runs]
         return float(np.mean(errors))
 
@@ -91,8 +98,7 @@ def search(
                 candidate = (config, usual)[attempt]
             else:
                 candidate = _neighbour(winner(trials).config if trials else usual, rng)
-            affordable = candidate == usual or SEEDS * cost.work(candidate, len(views)) < seconds
-            if candidate not in tried and len(trials) < MOST_TRIALS and affordable and fits(views, candidate):
+            if candidate not in tried and len(trials) < MOST_TRIALS and affordable(candidate):
                 tried.add(candidate)
                 trials.append(Trial(candidate, score(candidate)))
                 yield trials[-1]

@@ -17,8 +17,8 @@ from forecast.learning.trainer import fit
 from forecast.series import checked
 
 OnProgress = Callable[[float], object]
-# Parameters in one stack. A CPU gains nothing past its cache, while a GPU needs filling.
-CPU_STACK, GPU_STACK = 115_000, 5_000_000
+# The parameters and the bytes in one stack. A CPU gains nothing past its cache, while a GPU needs filling.
+CPU_STACK, GPU_STACK = (115_000, 16_000_000), (5_000_000, 1_000_000_000)
 
 
 def sweep(
@@ -76,9 +76,7 @@ def train_each(
 ) -> Iterator[Run]:
     """A run for each distinct config, as it finishes. Those that differ only in seed come together."""
     views, events = checked(views), tuple(events)
-    groups: dict[Config, list[int]] = {}
-    for config in dict.fromkeys(configs):
-        groups.setdefault(replace(config, seed=0), []).append(config.seed)
+    groups = _by_config(configs)
     # A setting that cannot fit is refused before any time is spent.
     splits = {config: split(views, config) for config in groups}
     total = sum(cost.work(config, len(views)) * len(seeds) for config, seeds in groups.items())
@@ -104,6 +102,24 @@ def train_each(
         on_progress(1.0)
 
 
+def memory(configs: Iterable[Config], days: int) -> int:
+    """About the most bytes that `train_each` holds at once."""
+    return max(
+        cost.memory(config, days, min(len(seeds), _stack_size(config, days)))
+        for config, seeds in _by_config(configs).items()
+    )
+
+
+def _by_config(configs: Iterable[Config]) -> dict[Config, list[int]]:
+    """The seeds of each configuration."""
+    groups: dict[Config, list[int]] = {}
+    for config in dict.fromkeys(configs):
+        groups.setdefault(replace(config, seed=0), []).append(config.seed)
+    return groups
+
+
 def _stack_size(config: Config, days: int) -> int:
     on_cpu = config.device == "cpu" or devices.available() == ["cpu"]
-    return max(1, (CPU_STACK if on_cpu else GPU_STACK) // cost.parameters(config, days))
+    parameters, most_bytes = CPU_STACK if on_cpu else GPU_STACK
+    per_seed = cost.memory(config, days, 1) - cost.memory(config, days, 0)
+    return max(1, min(parameters // cost.parameters(config, days), most_bytes // per_seed))

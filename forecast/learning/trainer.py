@@ -39,14 +39,7 @@ def train(
     )[0]
 
 
-def refit(
-    model: Model,
-    views: pd.Series,
-    *,
-    country: str | None = None,
-    events: Iterable[Any] = (),
-    on_epoch: OnEpoch | None = None,
-) -> Model:
+def refit(model: Model, views: pd.Series, *, country: str | None = None, events: Iterable[Any] = ()) -> Model:
     """The same network trained afresh on all of `views`, for as many epochs as `model` kept."""
     views = checked(views)
     config = replace(
@@ -58,7 +51,7 @@ def refit(
         device="auto",
     )
     data = examples(views, config, Splits(len(views), len(views)), country, events)
-    return fit(data, config, [config.seed], on_epoch)[0].model
+    return fit(data, config, [config.seed])[0].model
 
 
 def evaluate(model: Model, views: pd.Series) -> Run:

@@ -11,6 +11,7 @@ from forecast.lessons.findings import Finding, Verdict
 from forecast.lessons.lesson import Lesson, Result
 from forecast.lessons.study import Study
 from forecast.phrases import views_text, word
+from forecast.stopping import pulse
 
 KINDS = {key: word(key) for key in ("relu", "hard_sigmoid", "sigmoid")}
 CURVE_DAYS, SMOOTHED_FROM, MOST_UNITS = 365, 84, 24
@@ -33,7 +34,7 @@ def experiment(study: Study) -> Iterator[Result]:
     t = ((dates - dates[0]) / (dates[-1] - dates[0])).to_numpy()
     sums, pieces = [], []
     for key, kind in KINDS.items():
-        study.pulse()
+        pulse()
         for count, units in enumerate(_build(_candidates(key, t), y, most)):
             total = units.sum(1)
             sums.append(

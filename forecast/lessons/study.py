@@ -1,7 +1,6 @@
 """The days that a lesson works on, and settings sized to them."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -18,31 +17,20 @@ MOST_DAYS = 1550
 WINDOWS = (1, 7, 14, 28, 56)
 
 
-def _carry_on(*_: object) -> None:
-    """The pulse of a run that nobody cancels."""
-
-
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`left_out` counts the earlier days that were cut. `pulse` is called often, and cancels by raising."""
+    """`left_out` counts the earlier days that were cut."""
 
     views: pd.Series
     left_out: int
     country: str | None
     events: tuple[date, ...]
-    pulse: Callable[..., object]
 
     @classmethod
-    def of(
-        cls,
-        views: pd.Series,
-        country: str | None = None,
-        events: tuple[date, ...] = (),
-        pulse: Callable[..., object] = _carry_on,
-    ) -> "Study":
+    def of(cls, views: pd.Series, country: str | None = None, events: tuple[date, ...] = ()) -> "Study":
         whole = checked(views)
         latest = checked(whole.iloc[-MOST_DAYS:])
-        return cls(latest, len(whole) - len(latest), country, events, pulse)
+        return cls(latest, len(whole) - len(latest), country, events)
 
     @property
     def training(self) -> pd.Series:

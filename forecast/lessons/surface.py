@@ -62,7 +62,6 @@ def experiment(
     best = surface.lowest()
     paths, ends = {}, []
     for key in SETTINGS["optimizer"].choices:
-        study.pulse()
         config = Config(depth=0, optimizer=key, learning_rate=rate, loss=loss, batch_size=len(x), alpha=0.9)
         points = _path(surface, config, steps)
         paths[NAMES[key]] = surface.table(points).rename_axis("step").reset_index()

@@ -71,7 +71,6 @@ def trial(study: Study, config: Config, special_days: bool = False) -> Trial:
         [replace(config, seed=seed) for seed in SEEDS],
         country=study.country if special_days else None,
         events=study.events if special_days else (),
-        on_progress=study.pulse,
     )
     return Trial(tuple(runs))
 

@@ -1,6 +1,6 @@
 """How far to trust a forecast: replay the past, with each method shown only the days before."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,7 @@ from forecast.outlook.prediction import FEWEST_DAYS, check_horizon, horizon
 from forecast.outlook.spread import following
 from forecast.phrases import counted
 from forecast.series import checked
+from forecast.stopping import pulse
 
 PRETRAINED, OWN = "Viewcast", "Your model"
 MOST_ORIGINS = 12
@@ -99,7 +100,6 @@ def replay(
     country: str | None = None,
     events: Iterable[Any] | None = None,
     model: Run | Model | None = None,
-    on_progress: Callable[..., None] = lambda *_: None,
 ) -> Replay:
     views = checked(views)
     history, planned = general.History.of(views), event_days(events)
@@ -114,14 +114,14 @@ def replay(
     made: dict[str, list[Bands]] = {}
     if model is not None:
         # All methods are judged on the same days, so an origin too early for this model is left out for all.
-        replayed = own.replayed(own.prepared(model, country, planned), views, origins, days, on_progress)
+        replayed = own.replayed(own.prepared(model, country, planned), views, origins, days)
         origins, made[OWN] = list(replayed), list(replayed.values())
     earlier = [history.until(origin) for origin in origins]
     made = {PRETRAINED: list(map(general.central, general.quantiles(earlier, days, country, planned)))} | made
     for name, baseline in BASELINES.items():
         made[name] = []
         for past in earlier:
-            on_progress()
+            pulse()
             made[name].append(baseline(past.values, days))
     stacked = {name: Bands(*map(np.stack, zip(*bands, strict=True))) for name, bands in made.items()}
     return Replay(views.index[origins], following(history.values, np.array(origins), days), stacked)

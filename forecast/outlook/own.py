@@ -1,6 +1,6 @@
 """Forecasts by a model that the user trained: refitted on all days, and fed its own output."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -16,8 +16,6 @@ from forecast.occasions import event_days
 from forecast.outlook.bands import Bands
 from forecast.outlook.spread import with_ranges
 from forecast.series import checked
-
-OnEpoch = Callable[..., None] | None
 
 
 class Own(NamedTuple):
@@ -35,11 +33,11 @@ def prepared(model: Run | Model, country: str | None, events: Iterable[Any] | No
     return Own(model, {"country": country or model.country, "events": days if len(days) else model.events})
 
 
-def bands(own: Own, views: pd.Series, days: int, on_epoch: OnEpoch = None) -> Bands:
+def bands(own: Own, views: pd.Series, days: int) -> Bands:
     model, special = own
     if len(views) <= model.window:
         raise InputError(f"This model looks back {model.window} days, so it needs more than {len(views)}.")
-    final = refit(model, views, **special, on_epoch=on_epoch)
+    final = refit(model, views, **special)
     point = final.roll(views, [len(views)], days, **special)[0]
     # The refitted model has seen every day, so the errors are those of the first, on days it did not fit.
     start = model.config.validation_start
@@ -53,17 +51,15 @@ def bands(own: Own, views: pd.Series, days: int, on_epoch: OnEpoch = None) -> Ba
     return with_ranges(point, views.to_numpy(), past, max(1, int(held_out)))
 
 
-def replayed(
-    own: Own, views: pd.Series, origins: Sequence[int], days: int, on_epoch: OnEpoch
-) -> dict[int, Bands]:
+def replayed(own: Own, views: pd.Series, origins: Sequence[int], days: int) -> dict[int, Bands]:
     """By origin, the forecast of the same settings trained from scratch on the days before it."""
     config = replace(own.model.config, validation_start=None, test_start=None, device="auto")
     made, refusal = {}, None
     for origin in origins:
         earlier = checked(views.iloc[:origin])
         try:
-            run = train(earlier, config, **own.special_days, on_epoch=on_epoch)
-            made[origin] = bands(own._replace(model=run.model), earlier, days, on_epoch)
+            run = train(earlier, config, **own.special_days)
+            made[origin] = bands(own._replace(model=run.model), earlier, days)
         except SettingsError as error:
             refusal = error
     if not made:

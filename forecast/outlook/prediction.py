@@ -1,6 +1,6 @@
 """`forecast.predict`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from numbers import Integral
 from typing import Any
 
@@ -28,7 +28,6 @@ def predict(
     country: str | None = None,
     events: Iterable[Any] | None = None,
     model: Run | Model | None = None,
-    on_progress: Callable[..., None] | None = None,
 ) -> Outlook:
     """Forecast the days after `views`, with the pretrained network or with a `model` of one's own."""
     views = checked(views)
@@ -38,7 +37,7 @@ def predict(
             general.quantiles([general.History.of(views)], days, country, event_days(events))[0]
         )
     else:
-        bands = own.bands(own.prepared(model, country, events), views, days, on_progress)
+        bands = own.bands(own.prepared(model, country, events), views, days)
     return Outlook.of(bands, views.index[-1])
 
 

@@ -2,11 +2,14 @@
 
 import os
 import re
+import sys
 
+import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.browser import CHART, FLAGS, IDLE, UPLOAD, chromium, served
+from benchmarks.channels import per_video
 
 pytestmark = pytest.mark.skipif(
     not chromium() and not os.environ.get("CI"), reason="Chromium is not on the PATH"
@@ -79,6 +82,24 @@ def test_two_visitors_see_only_their_own(browse, daily, log):
         assert f"secret-{other}" not in page.content()
         assert "secret" not in page.url
     assert "secret" not in log.read_text()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the server's counters from /proc")
+def test_a_large_upload_reaches_no_file_and_is_not_held_unpacked(browse, running, sample):
+    def written():
+        return psutil.Process(running[0].pid).io_counters().write_chars
+
+    def held():
+        metrics = page.request.get(f"{running[0].url}/_stcore/metrics").text()
+        return sum(map(int, re.findall(r'"UploadedFileManager".*} (\d+)', metrics)))
+
+    page, data = browse("data"), per_video(sample.astype(int), 60)
+    page.wait_for_selector(IDLE)
+    before = written()
+    page.set_input_files(UPLOAD, {"name": "large.csv", "mimeType": "text/csv", "buffer": data})
+    expect(page.get_by_text("large.csv · 1,506 days")).to_be_visible()
+    assert written() - before < len(data) / 4
+    assert held() == 0
 
 
 def test_text_from_a_file_stays_text(browse, sample):

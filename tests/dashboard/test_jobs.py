@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
-from forecast.dashboard.jobs import Queue, admit
-from forecast.dashboard.visitor import Visitor
+from forecast.dashboard.hosting.jobs import Queue
+from forecast.dashboard.hosting.limits import admit
 from forecast.errors import SettingsError
 
 
@@ -42,12 +42,16 @@ def test_the_owner_can_raise_a_limit(monkeypatch):
     admit(500)
 
 
-def test_results_are_bounded_and_expire(monkeypatch):
-    guest = Visitor()
-    assert [guest.remember("slot", key, lambda n=n: n) for n, key in enumerate("aaba")] == [0, 0, 2, 3]
-    for slot in range(100):
-        guest.remember(str(slot), 0, lambda: "old")
-    assert guest.remember("0", 0, lambda: "new") == "new"
-    assert guest.remember("99", 0, lambda: "new") == "old"
-    monkeypatch.setattr("forecast.dashboard.visitor._KEPT_SECONDS", 0)
-    assert guest.remember("99", 0, lambda: "new") == "new"
+def test_jobs_run_together_only_within_the_memory():
+    queue, entered = Queue(3, memory=100), []
+
+    def leave(ahead):
+        raise InterruptedError(ahead)
+
+    with queue.turn(leave, 60), queue.turn(leave, 40), pytest.raises(InterruptedError, match="2"):
+        entered.append("two that fit")
+        with queue.turn(leave, 1):
+            entered.append("one too many")
+    with queue.turn(leave, 500):
+        entered.append("a large one alone")
+    assert entered == ["two that fit", "a large one alone"]

@@ -1,14 +1,15 @@
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from forecast import Config, SettingsError, sweep, train
-from forecast.learning import noise
+from forecast.learning import cost, noise
 from forecast.learning.search import Trial, search, winner
 from forecast.learning.splits import default_splits
+from forecast.learning.sweeps import grid, memory
 
 QUICK = Config(window=7, width=8, epochs=5, loss="mse")
 
@@ -94,3 +95,16 @@ def test_the_search_improves_within_its_budget_and_ignores_the_test_days(sample)
 def test_a_hairs_breadth_does_not_win():
     first = Trial(Config(), 100)
     assert winner([first, Trial(Config(depth=5), 99.9)]) is first
+
+
+def test_seeds_with_large_batches_are_not_stacked_past_one_runs_memory():
+    config = Config(window=7, depth=1, width=200, batch_size=100_000, device="cpu")
+    assert memory(grid(config, seed=range(20)), 14_610) == cost.memory(config, 14_610)
+    assert memory(grid(Config(), seed=range(3)), 1500) == cost.memory(Config(), 1500, 3)
+
+
+def test_the_search_tries_nothing_past_its_memory(sample):
+    wide = Config(window=7, depth=1, width=2000, epochs=1)
+    trials = list(islice(search(sample[:100], wide, 600, most_bytes=12e6), 12))
+    assert trials[0].config == wide
+    assert max(cost.memory(trial.config, 100) for trial in trials) <= 12e6

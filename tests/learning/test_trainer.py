@@ -15,6 +15,7 @@ from forecast.learning.examples import examples
 from forecast.learning.inside import day_weights
 from forecast.learning.splits import days_needed, fits, split
 from forecast.learning.trainer import evaluate, fit, refit
+from forecast.stopping import watched
 
 QUICK = Config(window=14, width=16, epochs=8)
 
@@ -228,7 +229,8 @@ def test_a_hundred_runs_leave_nothing_behind(sample):
         del run
         gc.collect()
         assert last() is None
-        return len(gc.get_objects())
+        # pandas clears its dead weak references in batches.
+        return sum(type(each) is not weakref.ref for each in gc.get_objects())
 
     warm = objects_after(5)
     assert objects_after(100) - warm < 100
@@ -303,10 +305,18 @@ def test_a_runaway_model_rolls_within_bounds(sample, inputs, weight):
     assert ahead.min() >= 0 and ahead.max() <= 10 * sample.max()
 
 
+@pytest.mark.parametrize("settings", [{}, {"pretrain": True, "activation": "sigmoid"}])
+def test_a_host_can_stop_a_run_within_its_first_epoch(sample, settings):
+    updates = iter(range(3))
+    with pytest.raises(RuntimeError), watched(lambda: next(updates)):
+        train(sample, Config(batch_size=1, **settings), on_epoch=pytest.fail)
+    assert len(train(sample, Config(epochs=2)).epochs) == 2
+
+
 def test_refitting_uses_all_days_for_the_kept_epochs(sample):
-    run, epochs = train(sample, replace(QUICK, inputs="raw", patience=1, learning_rate=0.03, epochs=50)), []
-    model = refit(run.model, sample, on_epoch=epochs.append)
-    assert len(epochs) == model.kept_epoch == run.kept_epoch
+    run = train(sample, replace(QUICK, inputs="raw", patience=1, learning_rate=0.03, epochs=50))
+    model = refit(run.model, sample)
+    assert model.config.epochs == model.kept_epoch == run.kept_epoch
     assert model.scaling.centre == pytest.approx(sample.iloc[14:].mean())
 
 

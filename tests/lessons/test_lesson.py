@@ -6,6 +6,7 @@ import pytest
 from forecast import InputError
 from forecast.lessons.catalog import LESSONS
 from forecast.lessons.study import MOST_DAYS, Study
+from forecast.stopping import watched
 
 
 @pytest.mark.parametrize("number", LESSONS)
@@ -13,8 +14,8 @@ def test_the_pulse_cancels(sample, number):
     def leave(*_):
         raise InterruptedError
 
-    with pytest.raises(InterruptedError):
-        next(LESSONS[number].run(Study.of(sample, "TW", pulse=leave)))
+    with pytest.raises(InterruptedError), watched(leave):
+        list(LESSONS[number].run(Study.of(sample, "TW")))
 
 
 def test_four_weeks_suit_only_the_first_two(sample):

@@ -5,7 +5,7 @@ import streamlit as st
 
 from forecast import Config, sweep
 from forecast.charts import comparing as charts
-from forecast.dashboard import comparing_search
+from forecast.dashboard.comparing import search as search_panel
 from forecast.learning import noise, sweeps
 from forecast.learning.search import search
 
@@ -30,7 +30,7 @@ def test_runs_from_the_train_page_show_what_differs_until_the_file_changes(visit
     app.selectbox(key="setting_optimizer").set_value("sgd").run().switch_page("pages/compare.py").run()
     table = app.dataframe[0].value
     assert table["Optimizer"].tolist() == ["SGD", "Adam"] and "Depth" not in table
-    app.file_uploader(key="upload").set_value(("a.csv", sample.iloc[:28].to_csv().encode(), "text/csv")).run()
+    app.file_uploader[0].set_value(("a.csv", sample.iloc[:28].to_csv().encode(), "text/csv")).run()
     assert "Optimizer" not in app.dataframe[0].value
 
 
@@ -77,9 +77,7 @@ def test_a_sweep_past_the_limit_is_refused(visit, monkeypatch):
 
 
 def test_the_search_applies_its_winner(visit, monkeypatch):
-    monkeypatch.setattr(
-        comparing_search, "search", lambda *args, **kwargs: islice(search(*args, **kwargs), 2)
-    )
+    monkeypatch.setattr(search_panel, "search", lambda *args, **kwargs: islice(search(*args, **kwargs), 2))
     app = visit("compare", window="1", **QUICK)
     assert "Of 2 settings tried, the best brings" in click(app, "Find good settings")
     assert app.session_state["config"] == Config() and "your settings now" in app.success[0].value

@@ -5,7 +5,7 @@ import altair as alt
 import numpy as np
 import pytest
 
-from forecast.dashboard import lessons_stage
+from forecast.dashboard.lessons import stage
 from forecast.lessons.catalog import LESSONS
 from forecast.lessons.lesson import Lesson
 
@@ -15,8 +15,8 @@ CHARTS = {1: 3, 2: 4, 3: 3, 4: 2, 5: 3, 6: 2, 7: 4, 8: 3}
 @pytest.fixture
 def drawn(monkeypatch):
     """The figures that the page draws, in order."""
-    figures, draw = [], lessons_stage.draw
-    monkeypatch.setattr(lessons_stage, "draw", lambda figure: (figures.append(figure), draw(figure)))
+    figures, draw = [], stage.draw
+    monkeypatch.setattr(stage, "draw", lambda figure: (figures.append(figure), draw(figure)))
     return figures
 
 

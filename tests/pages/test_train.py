@@ -6,8 +6,11 @@ import pytest
 import streamlit as st
 
 from forecast import Config, save, train
+from forecast.charts import insides
 from forecast.charts import training as charts
-from forecast.dashboard import settings, training, training_panels
+from forecast.dashboard import settings
+from forecast.dashboard.hosting import jobs
+from forecast.dashboard.training import panels, runs
 from forecast.learning import inside
 from forecast.learning.config import SETTINGS
 
@@ -80,7 +83,7 @@ def test_a_window_too_long_for_the_file_is_explained_and_undone(visit, sample):
 
 
 def test_a_job_past_the_limit_is_refused_before_it_starts(visit, monkeypatch):
-    monkeypatch.setattr(training, "train", pytest.fail)
+    monkeypatch.setattr(runs, "train", pytest.fail)
     app = visit("train", depth="20", width="4096", epochs="100000")
     assert "this server allows" in app.error[0].value
 
@@ -93,9 +96,9 @@ def test_the_curve_is_drawn_while_it_trains_and_a_stop_ends_the_job(visit, monke
         if len(lengths) == 3:
             st.stop()
 
-    monkeypatch.setattr(training, "QUIET_SECONDS", 0)
-    monkeypatch.setattr(training, "REDRAW_SECONDS", 0)
-    monkeypatch.setattr(training_panels, "draw", draw)
+    monkeypatch.setattr(jobs, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(jobs, "REDRAW_SECONDS", 0)
+    monkeypatch.setattr(panels, "draw", draw)
     assert visit("train").session_state["visitor"].model is None
     assert lengths == [1, 2, 3]
 
@@ -135,8 +138,8 @@ def test_the_charts_are_valid_and_break_at_gaps(sample):
     for figure in (
         days,
         charts.losses(run.history, "mae", run.losses["naive"], run.kept_epoch),
-        charts.day_weights(inside.day_weights(run)),
-        charts.gradient_sizes(inside.gradient_sizes(run)),
-        charts.weight_histogram(inside.weight_histogram(run)),
+        insides.day_weights(inside.day_weights(run)),
+        insides.gradient_sizes(inside.gradient_sizes(run)),
+        insides.weight_histogram(inside.weight_histogram(run)),
     ):
         alt.Root.validate(figure | {"datasets": {}})

@@ -5,10 +5,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from forecast.dashboard import settings, training
-from forecast.dashboard.comparing_controls import start_button, stoppable, use_button
-from forecast.dashboard.jobs import admit
-from forecast.dashboard.visitor import Channel, visitor
+from forecast.dashboard import settings
+from forecast.dashboard.comparing.controls import start_button, stoppable, use_button
+from forecast.dashboard.hosting.limits import admit, job_bytes
+from forecast.dashboard.training.runs import admit_all
+from forecast.dashboard.visitor import Channel, remember
 from forecast.learning.search import Trial, search, winner
 from forecast.phrases import counted, views_text
 
@@ -21,16 +22,16 @@ def find_settings(channel: Channel) -> None:
         )  # fmt: skip
         help = "Try variations of your settings, and apply the one with the lowest validation error."
         start = start_button("Find good settings", "search", help)
-    trials: list[Trial] = visitor().remember("search", channel.key, list)
+    trials: list[Trial] = remember("search", channel.key, list)
     slot = st.empty()
     if start:
         config = settings.current()
-        training.admit_all(channel, [config])
+        need = max(admit_all(channel, [config]), job_bytes() // 2)
         admit(seconds)
         trials.clear()
-        with stoppable(slot, "Searching") as report:
-            special: dict[str, Any] = {"country": channel.country, "events": channel.events}
-            for trial in search(channel.views, config, seconds, **special, on_progress=report):
+        with stoppable(slot, "Searching", need) as report:
+            options: dict[str, Any] = channel.special_days | {"most_bytes": need, "on_progress": report}
+            for trial in search(channel.views, config, seconds, **options):
                 trials.append(trial)
         if trials:
             settings.use(winner(trials).config)

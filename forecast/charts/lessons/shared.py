@@ -1,44 +1,22 @@
 """The charts that several lessons share: errors as bars, and lines with the seeds' range around them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, cast
 
 import altair as alt
 import pandas as pd
 
 from forecast.charts import theme
-from forecast.charts.training import SPLIT_COLOURS, SPLIT_NAMES, epoch_axis, error_axis
+from forecast.charts.axes import ERROR, counts, epoch_axis, error_axis, number_tip
+from forecast.charts.theme import SPLIT_COLOURS, SPLIT_NAMES
 from forecast.lessons import depth
 
 _FAINT_TEST = f"{theme.TEST}80"
-# Sizes have an order, so they get a ramp of their own and not the optimizers' colours.
-_SMALL_TO_LARGE = ("#7A4FA3", "#3E6FA8", "#21A0A0", "#6CC24A", "#C9B900")
-
-
-def palette(names: Iterable[str]) -> dict[str, str]:
-    return dict(zip(names, theme.SERIES, strict=False))
-
-
-def colours(field: str, by_name: dict[str, str]) -> alt.Color:
-    """A legend that wraps into as many columns as fit, down to a phone's width."""
-    columns = alt.ExprRef(expr=f"max(1, floor(width / {42 + 6 * max(map(len, by_name))}))")
-    return theme.colours(field, by_name).legend(
-        columns=columns, symbolOpacity=1, symbolSize=90, columnPadding=10, rowPadding=2
-    )
-
-
-def counts(**more: Any) -> alt.Axis:
-    """An axis of views, which reads 12k for a large channel and 0.5 for a tiny one."""
-    return alt.Axis(labelExpr="format(datum.value, abs(datum.value) < 1 ? '~g' : '~s')", **more)
 
 
 def stressed(field: str, value: str, width: float, others: float) -> Any:
     """A stroke width that picks out one line."""
     return alt.when(alt.datum[field] == value).then(alt.value(width)).otherwise(alt.value(others))
-
-
-def number_tip(field: str, title: str) -> alt.Tooltip:
-    return alt.Tooltip(f"{field}:Q", title=title, format=",.3~r")
 
 
 def error_bars(
@@ -47,7 +25,7 @@ def error_bars(
     by: str,
     by_name: dict[str, str],
     row: str = "model",
-    title: str = "Error (views)",
+    title: str = ERROR,
 ) -> theme.Figure:
     """A bar for each `row` and `by`. Where the table has `low` and `high`, a whisker spans them."""
     rows = theme.table().encode(
@@ -58,7 +36,7 @@ def error_bars(
     tips = [alt.Tooltip(f"{name}:N", title=name.title()) for name in (row, by)] + [
         number_tip("mean", "Error")
     ]
-    layers = [rows.mark_bar().encode(axis, colours(by, by_name), tooltip=tips)]
+    layers = [rows.mark_bar().encode(axis, theme.colours(by, by_name), tooltip=tips)]
     if "low" in table:
         whiskers = rows.mark_rule(color=theme.ACTUAL, strokeWidth=2.5)
         layers.append(whiskers.encode(alt.X("low:Q", title=title), alt.X2("high:Q")))
@@ -72,14 +50,14 @@ def split_errors(table: pd.DataFrame, order: Sequence[str]) -> theme.Figure:
 
 def shape_errors(table: pd.DataFrame) -> theme.Figure:
     shares = dict(zip(depth.SHARES, (theme.TEST, _FAINT_TEST), strict=True))
-    return error_bars(table, list(table["model"].unique()), "data", shares, title="Test error (views)")
+    return error_bars(table, list(table["model"].unique()), "data", shares, title="Test error in views")
 
 
 def banded(
     table: pd.DataFrame, x: alt.X, y: alt.Y, by: str, by_name: dict[str, str], *extra: Any
 ) -> theme.Figure:
     """A line of `mean` for each `by`, in a band from `low` to `high`."""
-    lines = theme.table().encode(x, colours(by, by_name))
+    lines = theme.table().encode(x, theme.colours(by, by_name))
     along, up = (cast(dict[str, str], axis.to_dict()) for axis in (x, y))
     tips = [
         alt.Tooltip(f"{by}:N", title=by.title()),
@@ -104,7 +82,7 @@ def training_curves(curves: pd.DataFrame, by_name: dict[str, str], along: str = 
 
 def batch_curves(curves: pd.DataFrame, along: str) -> theme.Figure:
     names = list(curves["model"].unique())
-    return training_curves(curves, dict(zip(names, _SMALL_TO_LARGE, strict=False)), along)
+    return training_curves(curves, dict(zip(names, theme.SMALL_TO_LARGE, strict=False)), along)
 
 
 def split_curves(curves: pd.DataFrame, model: str) -> theme.Figure | None:
@@ -140,5 +118,5 @@ def _updates() -> alt.X:
 
 def _error_axis(table: pd.DataFrame, title: str, span: list[float] | None = None) -> alt.Y:
     log = bool(table["high"].max() > 8 * table["mean"].median() and table["low"].min() > 0)
-    axis = error_axis("mean", f"{title} in views", log).axis(counts())
+    axis = error_axis("mean", f"{title} in views", log)
     return axis.scale(domain=span, type="log" if log else "linear", nice=not log) if span else axis

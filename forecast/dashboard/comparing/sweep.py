@@ -7,11 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from forecast.charts import comparing as charts
-from forecast.charts.training import SPLIT_NAMES
-from forecast.dashboard import settings, training
-from forecast.dashboard.comparing_controls import MOST_CURVES, start_button, stoppable, use_button
-from forecast.dashboard.page import draw
-from forecast.dashboard.visitor import Channel, visitor
+from forecast.charts.theme import SPLIT_NAMES
+from forecast.dashboard import settings
+from forecast.dashboard.comparing.controls import MOST_CURVES, start_button, stoppable, use_button
+from forecast.dashboard.drawing import draw
+from forecast.dashboard.training.runs import admit_all
+from forecast.dashboard.visitor import Channel, remember
 from forecast.learning import noise, sweeps
 from forecast.learning.config import SETTINGS, Config
 from forecast.learning.splits import fits
@@ -57,17 +58,16 @@ def sweep(channel: Channel) -> None:
             help="How many times each combination is trained. Three or more tell a difference from noise.",
         )  # fmt: skip
         start = start_button("Run the sweep", "play_arrow", "Train every combination.")
-    result, slot = visitor().remember("sweep", channel.key, _Sweep), st.empty()
+    result, slot = remember("sweep", channel.key, _Sweep), st.empty()
     if start:
         values: dict[str, Any] = {
             name: [SETTINGS[name].parse(text) for text in lists[name]] for name in lists
         }
         configs = list(dict.fromkeys(sweeps.grid(config, **values, seed=config.seeds(seeds))))
-        training.admit_all(channel, configs)
+        need = admit_all(channel, configs)
         result.config, result.names, result.planned, result.rows = config, tuple(lists), len(configs), []
-        with stoppable(slot, f"Training {len(configs)} models") as report:
-            special: dict[str, Any] = {"country": channel.country, "events": channel.events}
-            for run in sweeps.train_each(channel.views, configs, **special, on_progress=report):
+        with stoppable(slot, f"Training {len(configs)} models", need) as report:
+            for run in sweeps.train_each(channel.views, configs, **channel.special_days, on_progress=report):
                 result.rows.append(sweeps.summary(run, [*lists, "seed"]))
     if len(result.rows) < result.planned:
         slot.info(
@@ -120,7 +120,7 @@ def _sweep_result(result: _Sweep) -> None:
         return table, noise.noise_verdict(table, names), noise.best(table, names), figures
 
     names = result.names
-    table, verdict, best, figures = visitor().remember("sweep result", repr(result), compute)
+    table, verdict, best, figures = remember("sweep result", repr(result), compute)
     st.markdown(f"**{verdict}**")
     if not best:
         return

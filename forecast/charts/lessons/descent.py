@@ -6,10 +6,10 @@ import altair as alt
 import pandas as pd
 
 from forecast.charts import theme
-from forecast.charts.lessons import colours, counts, number_tip, palette
+from forecast.charts.axes import ERROR, counts, number_tip
 from forecast.lessons.optimizers import NAMES
 
-OPTIMIZERS = palette(NAMES.values())
+OPTIMIZERS = theme.contenders(NAMES.values())
 _STEP_TIPS = [
     alt.Tooltip("optimizer:N", title="Optimizer"),
     alt.Tooltip("step:Q", title="Step"),
@@ -39,7 +39,7 @@ def surface(
         clip=True,
     )
     steps = theme.table("paths").encode(
-        *axes, colours("optimizer", {name: OPTIMIZERS[name] for name in shown})
+        *axes, theme.colours("optimizer", {name: OPTIMIZERS[name] for name in shown})
     )
     tips = [*_STEP_TIPS, number_tip("w", "w"), number_tip("b", "b")]
     marked = theme.table("marks").encode(*axes)
@@ -48,8 +48,8 @@ def surface(
         steps.mark_line(strokeWidth=1.6, opacity=0.85, clip=True, strokeJoin="round").encode(order="step:Q"),
         steps.mark_circle(size=16, opacity=0.85, clip=True).encode(tooltip=tips),
         steps.transform_filter("datum.last").mark_circle(size=130, opacity=1, clip=True, stroke="white"),
-        marked.mark_point(shape="diamond", size=260, strokeWidth=2, opacity=1, color=theme.ALERT),
-        marked.mark_text(dy=24, fontSize=13, fontWeight="bold", color=theme.ALERT).encode(text="text:N"),
+        marked.mark_point(shape="diamond", size=260, strokeWidth=2, opacity=1, color=theme.PREDICTED),
+        marked.mark_text(dy=24, fontSize=13, fontWeight="bold", color=theme.PREDICTED).encode(text="text:N"),
     )
     start = paths.iloc[0]
     marks = pd.DataFrame({"w": [w, start["w"]], "b": [b, start["b"]], "text": ["Lowest", "Start"]})
@@ -64,7 +64,7 @@ def surface(
 def descents(paths: pd.DataFrame, shown: Sequence[str]) -> theme.Figure:
     """The error at each step of the paths on the surface."""
     span = [0.9 * float(paths["error"].min()), 1.5 * float(paths["error"].iloc[0])]
-    y = alt.Y("error:Q", title="Error (views, log scale)").axis(counts(tickCount=5))
+    y = alt.Y("error:Q", title=f"{ERROR} (log scale)").axis(counts(tickCount=5))
     y = y.scale(type="log", domain=[max(span[0], span[1] / 1e4), span[1]], nice=False)
     chart = (
         theme.table()
@@ -72,7 +72,7 @@ def descents(paths: pd.DataFrame, shown: Sequence[str]) -> theme.Figure:
         .encode(
             alt.X("step:Q", title="Step").axis(tickCount=5),
             y,
-            colours("optimizer", {n: OPTIMIZERS[n] for n in shown}),
+            theme.colours("optimizer", {n: OPTIMIZERS[n] for n in shown}),
         )
     )
     rows = paths[paths["optimizer"].isin(shown) & (paths["error"] > 0)]
@@ -83,10 +83,10 @@ def plateau(ground: pd.DataFrame, rolls: pd.DataFrame) -> theme.Figure:
     span = [float(ground["bias"].min()), float(ground["bias"].max())]
     axes = (
         alt.X("bias:Q", title="The sigmoid's bias").axis(tickCount=6).scale(domain=span, nice=False),
-        alt.Y("error:Q", title="Error (views)").axis(counts(tickCount=5)).scale(padding=14, zero=False),
+        alt.Y("error:Q", title=ERROR).axis(counts(tickCount=5)).scale(padding=14, zero=False),
     )
     names = list(rolls["optimizer"].unique())
-    balls = theme.table("rolls").encode(*axes, colours("optimizer", {n: OPTIMIZERS[n] for n in names}))
+    balls = theme.table("rolls").encode(*axes, theme.colours("optimizer", {n: OPTIMIZERS[n] for n in names}))
     chart = alt.layer(
         theme.table("ground").mark_line(color=theme.ACTUAL, strokeWidth=2).encode(*axes),
         balls.mark_circle(size=40, opacity=0.6, clip=True).encode(tooltip=_STEP_TIPS),

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from forecast.charts.theme import needs_log
-from forecast.dashboard import jobs
+from forecast.charts.axes import needs_log
 from forecast.dashboard.text import literal
 from forecast.dashboard.upload import sample
 from forecast.dashboard.visitor import Channel
@@ -84,4 +83,4 @@ def _open(number: int) -> None:
 
 
 def _study(channel: Channel) -> Study:
-    return Study.of(channel.views, channel.country, channel.events, jobs.pulse)
+    return Study.of(channel.views, channel.country, channel.events)

@@ -6,12 +6,13 @@ from typing import Any
 
 import streamlit as st
 
-from forecast.dashboard import settings, training
-from forecast.dashboard.jobs import job
+from forecast.charts.theme import CONTENDERS
+from forecast.dashboard import settings
+from forecast.dashboard.hosting.jobs import job, throttled
 from forecast.learning import sweeps
 from forecast.learning.config import Config
 
-MOST_CURVES = 8
+MOST_CURVES = len(CONTENDERS)
 
 
 def start_button(label: str, icon: str, help: str) -> bool:
@@ -36,11 +37,11 @@ def use_button(label: str, config: Config, key: str) -> None:
 
 
 @contextmanager
-def stoppable(slot: Any, text: str) -> Iterator[sweeps.OnProgress]:
+def stoppable(slot: Any, text: str, memory: int) -> Iterator[sweeps.OnProgress]:
     """Queue a job under a progress bar. Stop needs no handler, since any click ends this run of the page."""
     with slot.container(horizontal=True, vertical_alignment="center"):
         bar = st.progress(0.0, text)
         st.button("Stop", icon=":material/stop:", help="Stop now, and keep what has finished.")
-    with job():
-        yield training.throttled(lambda share: bar.progress(share, text))
+    with job(memory):
+        yield throttled(lambda share: bar.progress(share, text))
     slot.empty()

@@ -4,11 +4,11 @@ import altair as alt
 import pandas as pd
 
 from forecast.charts import theme
-from forecast.charts.lessons import colours, counts, number_tip, palette, stressed
+from forecast.charts.axes import ERROR, date_axis, date_tip, number_tip, views_axis
+from forecast.charts.lessons.shared import stressed
 from forecast.lessons import curves
 
 _SUM, _EARLIER, _NEWEST = "Sum of the units", "Earlier units", "Newest unit"
-_PART = theme.SERIES[4]
 
 
 def built(sums: pd.DataFrame, kind: str, units: int, label: str) -> theme.Figure:
@@ -16,16 +16,12 @@ def built(sums: pd.DataFrame, kind: str, units: int, label: str) -> theme.Figure
     rows = chosen.rename(columns={"target": "Actual", "sum": _SUM}).melt(
         "date", ["Actual", _SUM], "line", "views"
     )
-    by_line = colours("line", {"Actual": theme.ACTUAL, _SUM: theme.PREDICTED})
+    by_line = theme.colours("line", {"Actual": theme.ACTUAL, _SUM: theme.PREDICTED})
     low, high = float(chosen["target"].min()), float(chosen["target"].max())
-    y = (
-        theme.views_axis("views", label)
-        .axis(counts())
-        .scale(domain=[low - (high - low) / 10, high + (high - low) / 10])
-    )
+    y = views_axis("views", label).scale(domain=[low - (high - low) / 10, high + (high - low) / 10])
     chart = theme.table().mark_line(strokeWidth=2.2, clip=True, strokeJoin="round")
-    tips = [theme.date_tip(), number_tip("views", label)]
-    return theme.figure(chart.encode(theme.date_axis(), y, by_line, tooltip=tips), 380, rows=rows)
+    tips = [date_tip(), number_tip("views", label)]
+    return theme.figure(chart.encode(date_axis(), y, by_line, tooltip=tips), 380, rows=rows)
 
 
 def parts(every: pd.DataFrame, kind: str, units: int) -> theme.Figure:
@@ -35,9 +31,9 @@ def parts(every: pd.DataFrame, kind: str, units: int) -> theme.Figure:
         theme.table()
         .mark_line(strokeJoin="round")
         .encode(
-            theme.date_axis(),
-            theme.views_axis("views", "Added to the sum (views)").axis(counts()),
-            colours("age", {_EARLIER: _PART, _NEWEST: theme.ALERT}),
+            date_axis(),
+            views_axis("views", "Added to the sum (views)"),
+            theme.colours("age", {_EARLIER: theme.PART, _NEWEST: theme.PREDICTED}),
             strokeWidth=stressed("age", _NEWEST, 3, 1.3),
             detail="unit:N",
             tooltip=[alt.Tooltip("unit:Q", title="Unit")],
@@ -48,10 +44,12 @@ def parts(every: pd.DataFrame, kind: str, units: int) -> theme.Figure:
 
 def errors(table: pd.DataFrame, kind: str, units: int) -> theme.Figure:
     line = table[table["kind"] == kind].assign(kind="Straight line", error=table["line"])
-    by_kind = colours("kind", palette(table["kind"].unique()) | {"Straight line": theme.ACTUAL})
+    by_kind = theme.colours(
+        "kind", theme.contenders(table["kind"].unique()) | {"Straight line": theme.ACTUAL}
+    )
     base = theme.table().encode(
         alt.X("units:Q", title="Units").scale(nice=False),
-        theme.views_axis("error", "Error (views)").axis(counts()),
+        views_axis("error", ERROR),
         by_kind,
         tooltip=[alt.Tooltip("units:Q", title="Units"), number_tip("error", "Error")],
     )
@@ -69,7 +67,7 @@ def pair(table: pd.DataFrame) -> theme.Figure:
         .encode(
             alt.X("input:Q", title="Input"),
             alt.Y("output:Q", title="Output"),
-            colours("line", {first: _PART, second: theme.ALERT, total: theme.PREDICTED}),
+            theme.colours("line", theme.contenders([first, second]) | {total: theme.PREDICTED}),
             strokeWidth=stressed("line", total, 4, 1.5),
         )
     )
@@ -85,7 +83,7 @@ def zigzag(table: pd.DataFrame, layers: int) -> theme.Figure:
         .encode(
             alt.X("input:Q", title="Input"),
             alt.Y("output:Q", title="Output"),
-            colours("line", dict(zip(names.values(), (_PART, theme.PREDICTED), strict=True))),
+            theme.colours("line", dict(zip(names.values(), (theme.PART, theme.PREDICTED), strict=True))),
             strokeWidth=stressed("line", names[layers], 2.5, 1),
         )
     )
@@ -93,11 +91,10 @@ def zigzag(table: pd.DataFrame, layers: int) -> theme.Figure:
 
 
 def piece_counts(table: pd.DataFrame, layers: int) -> theme.Figure:
-    deep, flat = table["layout"].unique()
     base = theme.table().encode(
         alt.X("relus:Q", title="ReLUs").axis(tickMinStep=2).scale(zero=False),
         alt.Y("pieces:Q", title="Straight pieces"),
-        colours("layout", {deep: theme.PREDICTED, flat: _PART}),
+        theme.colours("layout", theme.contenders(table["layout"].unique())),
         tooltip=[alt.Tooltip("relus:Q", title="ReLUs"), alt.Tooltip("pieces:Q", title="Pieces")],
     )
     now = base.transform_filter(f"datum.relus == {2 * layers}").mark_circle(size=140, opacity=1)

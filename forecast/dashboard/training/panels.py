@@ -7,15 +7,14 @@ import pandas as pd
 import streamlit as st
 
 from forecast.charts import training as charts
-from forecast.dashboard import settings, training
-from forecast.dashboard.jobs import job
-from forecast.dashboard.page import draw
+from forecast.charts.theme import SPLIT_NAMES
+from forecast.dashboard import settings
+from forecast.dashboard.drawing import draw
 from forecast.dashboard.text import literal
-from forecast.dashboard.visitor import Channel, visitor
+from forecast.dashboard.training import runs
+from forecast.dashboard.visitor import Channel
 from forecast.errors import SettingsError
-from forecast.learning import inside
 from forecast.learning.run import Epoch, Run, history_table
-from forecast.learning.saving import save
 from forecast.occasions import countries
 from forecast.phrases import views_text, word
 
@@ -25,10 +24,6 @@ _LOOKS = {
     "diverged": (st.error, "error"),
     "unlike": (st.info, "info"),
 }
-
-
-def _kept(channel: Channel, slot: str, compute: Callable[[], Any], *options: Any) -> Any:
-    return visitor().remember(slot, (training.run_key(channel), options), compute)
 
 
 def _switch(label: str, options: tuple[str, str], key: str, help: str) -> bool:
@@ -41,7 +36,7 @@ def _switch(label: str, options: tuple[str, str], key: str, help: str) -> bool:
 
 
 def _by_split(table: pd.DataFrame, text: Callable[[float], str]) -> None:
-    rows = [["", *charts.SPLIT_NAMES.values()], ["---", *["--:"] * len(table.columns)]]
+    rows = [["", *SPLIT_NAMES.values()], ["---", *["--:"] * len(table.columns)]]
     rows += [[name, *map(text, values)] for name, *values in table.itertuples()]
     st.markdown("\n".join(f"| {' | '.join(row)} |" for row in rows))
 
@@ -56,7 +51,7 @@ def measure_switch() -> bool:
     return _switch("Measure", ("In views", "As the loss"), "measure", help)
 
 
-def progress(status: Any, chart: Any, as_loss: bool) -> Callable[[list[Epoch]], None]:
+def progress(status: Any, chart: Any, as_loss: bool) -> runs.OnEpochs:
     """Draws the curves in `chart` while they grow."""
     config = settings.current()
 
@@ -94,7 +89,7 @@ def headline(run: Run) -> None:
 
 def predictions(channel: Channel, run: Run, held_out: bool) -> None:
     draw(
-        _kept(
+        runs.with_run(
             channel,
             "predictions",
             lambda: charts.predictions(run.predictions, channel.label, held_out),
@@ -111,7 +106,7 @@ def curves(channel: Channel, run: Run, as_loss: bool) -> None:
         return
     loss, naive = (run.config.loss, run.losses) if as_loss else (None, run.errors)
     draw(
-        _kept(
+        runs.with_run(
             channel,
             "curves",
             lambda: charts.losses(run.history, loss, naive["naive"], run.kept_epoch),
@@ -136,7 +131,7 @@ def diagnosis(channel: Channel, run: Run) -> None:
         st.button("Train with these settings", on_click=settings.use, args=[run.config], help=help)
         return
     try:
-        found = training.diagnosis(channel, run)
+        found = runs.diagnosis(channel, run)
     except SettingsError as error:
         st.caption(f"The reference models were not trained. {literal(error)}")
         return
@@ -156,57 +151,3 @@ def diagnosis(channel: Channel, run: Run) -> None:
         )
     _by_split(found.evidence, lambda share: "n/a" if pd.isna(share) else f"{share:,.0%}")
     st.caption("Each loss as a share of the better naive guess's on the same days. Under 100% beats it.")
-
-
-def insides(channel: Channel, run: Run) -> None:
-    def compute() -> list[Any]:
-        with job():
-            return [
-                charts.day_weights(inside.day_weights(run)),
-                charts.gradient_sizes(inside.gradient_sizes(run)),
-                charts.weight_histogram(inside.weight_histogram(run)),
-                inside.worst_days(run, 7, channel.country),
-            ]
-
-    *figures, worst = _kept(channel, "insides", compute)
-    unit = "log views" if run.config.inputs == "log" else "views"
-    about = {
-        "Weight on each past day": f"How far the prediction moves with each day's {unit}, on average.",
-        "Gradient by layer": "If it shrinks toward the input, the first layers barely learn.",
-        "The weights": "L2 narrows this, and L1 piles it up at zero.",
-    }
-    for place, figure, (title, caption) in zip(
-        [st.container(), *st.columns(2)], figures, about.items(), strict=True
-    ):
-        with place:
-            st.markdown(f"**{title}**")
-            st.caption(caption)
-            draw(figure)
-    st.markdown("**The worst-missed days**")
-    count = st.column_config.NumberColumn
-    st.dataframe(
-        worst.assign(split=worst["split"].map(charts.SPLIT_NAMES)).round().reset_index(),
-        hide_index=True,
-        column_order=["date", "actual", "predicted", "miss", "split", "occasion"],
-        column_config={
-            "date": st.column_config.DateColumn("Day", format="ddd D MMM YYYY"),
-            **{name: count(name.title(), format="localized") for name in ("actual", "predicted", "miss")},
-            "split": "Used for",
-            "occasion": "Holiday or event",
-        },
-    )
-    if not channel.country:
-        st.caption("Choose a country under “Holidays and events” to see which of these were holidays.")
-
-
-def model_download(run: Run) -> None:
-    st.download_button(
-        "Download this model",
-        lambda: save(run.model),
-        "viewcast-model.safetensors",
-        "application/octet-stream",
-        icon=":material/download:",
-        on_click="ignore",
-        disabled=run.diverged,
-        help="The weights, settings and scaling, with your event dates but none of your daily views.",
-    )

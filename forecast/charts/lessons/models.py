@@ -4,7 +4,7 @@ import altair as alt
 import pandas as pd
 
 from forecast.charts import theme
-from forecast.charts.lessons import colours, counts, number_tip
+from forecast.charts.axes import date_axis, date_tip, number_tip, views_axis
 from forecast.lessons import holiday, ladder, overfitting
 
 CALENDAR = {holiday.BLIND: theme.ALERT, holiday.TOLD: theme.PREDICTED}
@@ -18,10 +18,10 @@ def around(days: pd.DataFrame, day: pd.Timestamp, label: str) -> theme.Figure:
     half = pd.Timedelta(hours=12)
     special = near.index[near["holiday"] != ""]
     shades = pd.DataFrame({"date": special - half, "end": special + half, "chosen": special == day})
-    x = theme.date_axis().axis(format="%e %b", tickCount=6)
-    y = theme.views_axis("views", label).axis(counts()).scale(zero=False, padding=12)
-    lines = theme.table().encode(x, y, colours("line", {"Actual": theme.ACTUAL} | CALENDAR))
-    tips = [theme.date_tip(), alt.Tooltip("holiday:N", title="Occasion"), number_tip("views", label)]
+    x = date_axis().axis(format="%e %b", tickCount=6)
+    y = views_axis("views", label).scale(zero=False, padding=12)
+    lines = theme.table().encode(x, y, theme.colours("line", {"Actual": theme.ACTUAL} | CALENDAR))
+    tips = [date_tip(), alt.Tooltip("holiday:N", title="Occasion"), number_tip("views", label)]
     strength = alt.when(alt.datum.chosen).then(alt.value(0.28)).otherwise(alt.value(0.1))
     chart = alt.layer(
         theme.table("shades").mark_rect(color=theme.ACTUAL).encode(x, alt.X2("end:T"), opacity=strength),
@@ -32,33 +32,29 @@ def around(days: pd.DataFrame, day: pd.Timestamp, label: str) -> theme.Figure:
 
 
 def day_weights(table: pd.DataFrame) -> theme.Figure:
-    sources = {ladder.HERE: theme.PREDICTED, ladder.LECTURE: theme.SERIES[4]}
+    sources = {ladder.HERE: theme.PREDICTED, ladder.LECTURE: theme.ACTUAL}
     x = alt.X("days_back:O", title="Days back (1 is yesterday)")
     return _grouped(table, x, "weight", "Weight", ".2f", "source", sources)
 
 
 def weight_sizes(table: pd.DataFrame) -> theme.Figure:
-    models = {
-        overfitting.PLAIN: theme.ALERT,
-        overfitting.L1: theme.PREDICTED,
-        overfitting.L2: theme.SERIES[4],
-    }
+    models = {overfitting.PLAIN: theme.ALERT} | theme.contenders([overfitting.L1, overfitting.L2])
     x = alt.X("size:O", title="Size of a weight", sort=None)
     return _grouped(table, x, "share", "Share of the weights", ".0%", "model", models)
 
 
 def thinned(table: pd.DataFrame, label: str) -> theme.Figure:
     kinds = {
-        overfitting.ONE_THINNED: theme.SERIES[4],
-        overfitting.AVERAGE: theme.ALERT,
+        overfitting.ONE_THINNED: theme.PART,
+        overfitting.AVERAGE: theme.CONTENDERS[3],
         overfitting.WHOLE: theme.PREDICTED,
     }
     lines = theme.table().encode(
-        theme.date_axis().axis(format="%e %b", tickCount=5),
-        theme.views_axis("views", f"{label}, predicted").axis(counts()).scale(zero=False),
-        colours("kind", kinds),
+        date_axis().axis(format="%e %b", tickCount=5),
+        views_axis("views", f"{label}, predicted").scale(zero=False),
+        theme.colours("kind", kinds),
         detail="line:N",
-        tooltip=[theme.date_tip(), alt.Tooltip("kind:N", title="Line"), number_tip("views", label)],
+        tooltip=[date_tip(), alt.Tooltip("kind:N", title="Line"), number_tip("views", label)],
     )
     single = alt.datum.kind == overfitting.ONE_THINNED
     chart = alt.layer(
@@ -78,7 +74,7 @@ def _grouped(
             x.axis(labelAngle=0),
             alt.XOffset(f"{by}:N").scale(domain=list(by_name)),
             alt.Y(f"{field}:Q", title=title).axis(format=form),
-            colours(by, by_name),
+            theme.colours(by, by_name),
             tooltip=[
                 alt.Tooltip(f"{by}:N", title=by.title()),
                 alt.Tooltip(f"{field}:Q", title=title, format=form),

@@ -10,18 +10,20 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from forecast.charts.theme import Figure
-from forecast.dashboard import jobs
-from forecast.dashboard.page import draw
-from forecast.dashboard.visitor import Channel, visitor
+from forecast.dashboard.drawing import draw
+from forecast.dashboard.hosting.jobs import job
+from forecast.dashboard.visitor import Channel, remember
 from forecast.lessons.findings import Finding, Verdict, conclusion
 from forecast.lessons.lesson import Lesson, Result
 from forecast.lessons.study import Study
 
 Content: TypeAlias = Figure | pd.DataFrame | None
 _REDRAW_SECONDS = 0.5
+# A lesson takes no more than this, as it sets its own networks and days.
+_MEMORY = 30_000_000
 _BADGES = {
     Verdict.AGREES: ":blue-badge[:material/check: {}]",
-    Verdict.DISAGREES: ":orange-badge[:material/close: {}]",
+    Verdict.DISAGREES: ":red-badge[:material/close: {}]",
     Verdict.UNCLEAR: ":gray-badge[:material/balance: {}]",
     Verdict.SEEN: ":gray-badge[:material/visibility: {}]",
 }
@@ -59,7 +61,7 @@ class Stage:
 
     def play(self, **controls: Hashable) -> None:
         """Run the experiment with these controls, unless it is already kept, and show all of it."""
-        remember, name = visitor().remember, f"lesson {self.lesson.title}"
+        name = f"lesson {self.lesson.title}"
         key = (self.channel.key, tuple(controls.items()))
         st.subheader("What this run shows", anchor=False)
         report = st.empty()
@@ -76,7 +78,7 @@ class Stage:
     def _run(self, controls: dict[str, Any]) -> Result:
         self.status.progress(0.0)
         drawn_at = -_REDRAW_SECONDS
-        with jobs.job():
+        with job(_MEMORY):
             for result in self.lesson.run(self.study, **controls):
                 self.status.progress(result.done)
                 if result.done < 1 and time.monotonic() - drawn_at >= _REDRAW_SECONDS:

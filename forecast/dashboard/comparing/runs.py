@@ -6,24 +6,25 @@ import pandas as pd
 import streamlit as st
 
 from forecast.charts import comparing as charts
-from forecast.charts.training import SPLIT_NAMES
-from forecast.dashboard import settings, training
-from forecast.dashboard.comparing_controls import MOST_CURVES
-from forecast.dashboard.page import draw
+from forecast.charts.theme import SPLIT_NAMES
+from forecast.dashboard import settings
+from forecast.dashboard.comparing.controls import MOST_CURVES
+from forecast.dashboard.drawing import draw
+from forecast.dashboard.training.runs import kept_runs, train_and_keep
 from forecast.dashboard.visitor import Channel
 from forecast.learning.config import SETTINGS, Config, differing
 from forecast.phrases import word
 
 
 def your_runs(channel: Channel) -> None:
-    kept = training.kept_runs(channel)
+    kept = kept_runs(channel)
     if len(kept) < 2:
         # The page opens on a comparison: the visitor's settings beside the linear model, or a network.
         config = settings.current()
         for each in (config, replace(config, depth=0 if config.depth else Config().depth)):
             if all(run.config != each for run in kept):
                 with st.spinner("Training"):
-                    training.train_and_keep(channel, each)
+                    train_and_keep(channel, each)
     names = differing([run.config for run in kept])
     rows = [
         {"Run": run.number}

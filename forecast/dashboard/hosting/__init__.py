@@ -1,0 +1,1 @@
+"""What lets strangers share one small process: limits, a queue, and bounded memory."""

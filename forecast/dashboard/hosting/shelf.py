@@ -1,0 +1,91 @@
+"""What is kept between a visitor's runs. Each has a shelf of their own, and all share one allowance."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakSet
+
+import pandas as pd
+
+from forecast.dashboard.hosting.limits import file_limits, limit
+from forecast.intake.limits import MB
+
+T = TypeVar("T")
+
+
+class _Item(NamedTuple):
+    key: Hashable
+    value: Any
+    size: int
+    used: float
+
+
+class Shelf:
+    """Each slot holds its latest value. Any of them may be gone later, having expired or made room."""
+
+    def __init__(self) -> None:
+        self._items: dict[str, _Item] = {}
+        with _lock:
+            _shelves.add(self)
+
+    def get(self, slot: str, key: Hashable = None) -> Any:
+        """The value that was put under `key`, or None."""
+        with _lock:
+            item = self._items.pop(slot, None)
+            if item is None or item.key != key:
+                return None
+            self._items[slot] = item._replace(used=time.monotonic())
+            return item.value
+
+    def put(self, slot: str, value: T, key: Hashable = None) -> T:
+        size = weigh((key, value))
+        with _lock:
+            self._items[slot] = _Item(key, value, size, time.monotonic())
+        tidy()
+        return value
+
+    def remember(self, slot: str, key: Hashable, compute: Callable[[], T]) -> T:
+        """The value for `key`, computed if need be."""
+        kept = self.get(slot, key)
+        return self.put(slot, compute(), key) if kept is None else kept
+
+    def clear(self, keep: str | None = None) -> None:
+        with _lock:
+            self._items = {slot: item for slot, item in self._items.items() if slot == keep}
+
+
+# The set is weak, so a shelf goes when its visitor's session does.
+_shelves: WeakSet[Shelf] = WeakSet()
+_lock = threading.Lock()
+
+
+def tidy() -> None:
+    """Drop what has expired, and then the largest and longest unused until the rest fits the allowance."""
+    room, lifetime = max(limit("KEEP_MB") * MB, 2 * file_limits().bytes), 60 * limit("KEEP_MINUTES")
+    with _lock:
+        now = time.monotonic()
+        everything = [(shelf, slot, item) for shelf in _shelves for slot, item in shelf._items.items()]
+        for shelf, slot, item in sorted(everything, key=lambda each: each[2].size * (1 + now - each[2].used)):
+            if item.size <= room and now - item.used < lifetime:
+                room -= item.size
+            else:
+                del shelf._items[slot]
+
+
+def weigh(value: Any, seen: set[int] | None = None) -> int:
+    """About the bytes that `value` keeps alive."""
+    seen = set() if seen is None else seen
+    if id(value) in seen:
+        return 0
+    seen.add(id(value))
+    if isinstance(value, pd.DataFrame | pd.Series):
+        return 8 * (value.size + len(value))
+    if hasattr(value, "nbytes"):
+        return value.nbytes
+    if isinstance(value, dict | list | tuple):
+        parts = value.values() if isinstance(value, dict) else value
+    else:
+        parts = vars(value).values() if type(value).__module__.startswith("forecast.") else ()
+    return sys.getsizeof(value) + sum(weigh(part, seen) for part in parts)

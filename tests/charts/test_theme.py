@@ -1,0 +1,53 @@
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from forecast.charts import theme
+from forecast.charts.axes import fitted
+
+# Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
+VISION = {
+    "usual": np.eye(3),
+    "protanopia": [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+    "deuteranopia": [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+    "tritanopia": [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+}
+TO_CONES = [[0.412, 0.536, 0.051], [0.212, 0.681, 0.107], [0.088, 0.282, 0.630]]
+TO_OKLAB = [[0.210, 0.794, -0.004], [1.978, -2.429, 0.451], [0.026, 0.783, -0.809]]
+BACKGROUNDS = ["#FFFFFF", "#0E1117"]
+
+
+def closest(colours, vision="usual"):
+    """The smallest distance between two of them. At 2, colours can just be told apart."""
+    light = ((np.array([list(bytes.fromhex(colour[1:])) for colour in colours]) / 255 + 0.055) / 1.055) ** 2.4
+    seen = np.cbrt(TO_CONES @ (VISION[vision] @ light.T).clip(0, 1))
+    return min(100 * np.linalg.norm(a - b) for a, b in combinations((TO_OKLAB @ seen).T, 2))
+
+
+def test_each_meaning_has_a_colour_of_its_own():
+    meanings = [theme.ACTUAL, theme.PREDICTED, theme.ALERT, *theme.SPLIT_COLOURS.values(), *theme.CONTENDERS]
+    assert closest(meanings + BACKGROUNDS) > 10
+
+
+@pytest.mark.parametrize("vision", VISION)
+@pytest.mark.parametrize(
+    "together",
+    [
+        [theme.ACTUAL, theme.PREDICTED, theme.ALERT],
+        [theme.PART, theme.PREDICTED, theme.CONTENDERS[3]],
+        list(theme.SPLIT_COLOURS.values()),
+        list(theme.CONTENDERS),
+        list(theme.SMALL_TO_LARGE),
+    ],
+)
+def test_colours_in_one_chart_stay_apart(together, vision):
+    assert closest(together + BACKGROUNDS, vision) > 7
+
+
+def test_a_spike_gets_a_log_scale_that_starts_near_the_data():
+    assert fitted("Views", pd.Series([1000.0] * 20 + [2000]))["scale"]["domain"] == [0, 2100]
+    viral = fitted("Views", pd.Series([1000.0] * 20 + [np.nan, 1e6]))
+    low, high = viral["scale"]["domain"]
+    assert viral["title"] == "Views (log scale)" and 500 < low < 1000 and 1e6 < high < 2e6
