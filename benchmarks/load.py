@@ -51,6 +51,8 @@ async def visit(
     await page.wait_for_selector(IDLE)
     await page.get_by_role("link", name="Train").first.click()
     for seed, verdict in enumerate(verdicts):
+        if seed == 1:
+            await page.get_by_test_id("stExpander").first.locator("summary").click()
         if seed:
             await (box := page.get_by_role("spinbutton", name="Seed")).fill(str(seed))
             await box.press("Enter")

@@ -36,7 +36,7 @@ _WATCH = """([text, idle]) => {
             const bare = !document.querySelector("[data-testid=stVegaLiteChart]");
             if (bare && performance.now() - marks.end > 1000) marks.chart ||= marks.end;
             const finished = marks.chart && marks.end;
-            if (!finished && performance.now() - start < 25000) return;
+            if (!finished && performance.now() - start < 90000) return;
             clearInterval(timer);
             observer.disconnect();
             pen.stroke = stroke;
@@ -64,7 +64,7 @@ def server_time(page: Page, pid: int, act: Callable[[], object]) -> float:
     return sum(psutil.Process(pid).cpu_times()[:2]) - before
 
 
-def visit(page: Page, pid: int, days: int, seed: int, lessons: bool) -> dict[str, float]:
+def visit(page: Page, pid: int, days: int, seed: int) -> dict[str, float]:
     def go(name: str) -> Callable[[], None]:
         return page.get_by_role("link", name=name).first.click
 
@@ -81,6 +81,8 @@ def visit(page: Page, pid: int, days: int, seed: int, lessons: bool) -> dict[str
     )
     found["Data page, first visit"] = timed(page, go("Data"), "What was read")[1]
     found["Train page, first visit"] = timed(page, go("Train"), "Predicted against actual")[1]
+    page.get_by_test_id("stExpander").first.locator("summary").click()
+    page.wait_for_timeout(700)
     (seed_box := page.get_by_role("spinbutton", name="Seed")).fill("1")
     found["A Train setting to new charts"], found["… and the diagnosis"] = timed(
         page, partial(seed_box.press, "Enter"), "On the test days"
@@ -91,20 +93,23 @@ def visit(page: Page, pid: int, days: int, seed: int, lessons: bool) -> dict[str
     found["Server time: a page switch (slowest)"] = max(
         server_time(page, pid, go(name)) for name in ("Data", "Forecast", "Train")
     )
-    if lessons:
-        page.get_by_role("button", name="Holidays and events").click()
-        (country := page.get_by_role("combobox", name="Your audience's country")).fill("Germany")
-        country.press("Enter")
-        page.get_by_text("holidays of Germany").click()
-        page.wait_for_selector(IDLE)
-        times = [timed(page, go("Lessons"), LESSONS[1].question)]
-        for number in list(LESSONS)[1:]:
-            times.append(
-                timed(page, page.get_by_role("button", name="Next:").first.click, LESSONS[number].question)
-            )
-        found["A lesson's first chart (slowest)"], found["A lesson finished (slowest)"] = map(
-            max, zip(*times, strict=True)
+    found["Compare page, first visit"] = timed(page, go("Compare"), "Your runs")[1]
+    found["A sweep of 5 depths × 3 seeds"] = timed(
+        page, page.get_by_role("button", name="Run the sweep").click, "The lowest validation error"
+    )[1]
+    page.get_by_role("button", name="Holidays and events").click()
+    (country := page.get_by_role("combobox", name="Your audience's country")).fill("Germany")
+    country.press("Enter")
+    page.get_by_text("holidays of Germany").click()
+    page.wait_for_selector(IDLE)
+    times = [timed(page, go("Lessons"), LESSONS[1].question)]
+    for number in list(LESSONS)[1:]:
+        times.append(
+            timed(page, page.get_by_role("button", name="Next:").first.click, LESSONS[number].question)
         )
+    found["A lesson's first chart (slowest)"], found["A lesson finished (slowest)"] = map(
+        max, zip(*times, strict=True)
+    )
     return found
 
 
@@ -112,7 +117,7 @@ def main() -> None:
     results: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     with (
         tempfile.TemporaryDirectory() as folder,
-        served(Path(folder) / "log") as server,
+        served(Path(folder) / "log", limits={"VIEWCAST_MAX_SECONDS": "600"}) as server,
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(executable_path=chromium(), args=FLAGS)
@@ -122,7 +127,7 @@ def main() -> None:
                 page.goto(server.url)
                 page.get_by_text("past forecasts of").wait_for()
                 page.wait_for_timeout(1000)
-                for work, took in visit(page, server.pid, SIZES.get(size, 400), seed, seed == 0).items():
+                for work, took in visit(page, server.pid, SIZES.get(size, 400), seed).items():
                     results[work][size].append(took)
     rows = [
         {"Work": work} | {size: f"{statistics.median(by[size]):.2f} s" for size in SIZES}

@@ -38,8 +38,8 @@ UNTUNED: list[dict[str, Any]] = [
 SEEDS = (0, 1, 2)
 
 
-def scikit_learn(data: Examples, config: Config) -> float:
-    """The final training loss. `partial_fit` checks its inputs on every call, so checks are kept light."""
+def scikit_learn(data: Examples, config: Config) -> list[float]:
+    """The three final losses. `partial_fit` checks its inputs on every call, so checks are kept light."""
     rows = data.training_rows
     model = MLPRegressor(
         hidden_layer_sizes=(config.width,) * config.depth,
@@ -53,10 +53,10 @@ def scikit_learn(data: Examples, config: Config) -> float:
             model.partial_fit(data.x[:rows], data.y[:rows])
             squares = (model.predict(data.x) - data.y) ** 2
             losses = [float(squares[start:end].mean()) for start, end in pairwise(data.bounds)]
-    return losses[0]
+    return losses
 
 
-def usual_torch(data: Examples, config: Config) -> float:
+def usual_torch(data: Examples, config: Config) -> list[float]:
     torch.manual_seed(config.seed)
     x, y, rows = torch.from_numpy(data.x), torch.from_numpy(data.y)[:, None], data.training_rows
     sizes = [x.shape[1]] + [config.width] * config.depth
@@ -72,26 +72,26 @@ def usual_torch(data: Examples, config: Config) -> float:
         with torch.no_grad():
             squares = (model(x) - y) ** 2
             losses = [squares[start:end].mean().item() for start, end in pairwise(data.bounds)]
-    return losses[0]
+    return losses
 
 
 def race(
     views: pd.Series, configs: Sequence[Config], repeats: int, clock: Callable[[], float]
-) -> dict[str, tuple[float, float]]:
-    """Each trainer's best time for all of `configs`, and its mean final training loss."""
+) -> dict[str, tuple[float, list[float]]]:
+    """Each trainer's best time for all of `configs`, and its mean final losses."""
     given = [(examples(views, config, split(views, config)), config) for config in configs]
-    trainers: dict[str, Callable[[], list[float]]] = {
-        "Viewcast": lambda: [run.epochs[-1].train for run in train_each(views, configs)],
+    trainers: dict[str, Callable[[], list[list[float]]]] = {
+        "Viewcast": lambda: [list(run.epochs[-1][1:4]) for run in train_each(views, configs)],
         "scikit-learn": lambda: [scikit_learn(*each) for each in given],
         "Usual torch": lambda: [usual_torch(*each) for each in given],
     }
-    best = dict.fromkeys(trainers, (np.inf, np.nan))
+    best: dict[str, tuple[float, list[float]]] = {name: (np.inf, []) for name in trainers}
     # The trainers take turns, so that a busy moment does not fall on one of them alone.
     for _ in range(repeats):
         for name, trainer in trainers.items():
             start = clock()
             losses = trainer()
-            best[name] = min(best[name], (clock() - start, statistics.mean(losses)))
+            best[name] = min(best[name], (clock() - start, np.mean(losses, 0).tolist()))
     return best
 
 
@@ -113,7 +113,8 @@ def main() -> None:
         same = [replace(c, epochs=options.epochs, loss="mse", patience=None, device="cpu") for c in configs]
         times, losses = zip(*race(views, same, options.repeats, clock).values(), strict=True)
         gain = min(times[1:]) / times[0]
-        cells = [label, *(f"{t:.3f}" for t in times), f"{gain:.1f} ×", " / ".join(f"{x:.3f}" for x in losses)]
+        cells = [label, *(f"{t:.3f}" for t in times), f"{gain:.1f} ×"]
+        cells += [" / ".join(f"{each[part]:.3f}" for each in losses) for part in (0, 2)]
         print("|", " | ".join(cells), "|", flush=True)
         return gain
 
@@ -124,13 +125,13 @@ def main() -> None:
             )
             for depth, width in TUNED
         ]
-        print(f"| **{title}, geometric mean** | | | | **{statistics.geometric_mean(gains):.1f} ×** | |")
+        print(f"| **{title}, geometric mean** | | | | **{statistics.geometric_mean(gains):.1f} ×** | | |")
 
     sample = forecast.read(SAMPLE).views
     versions = f"torch {torch.__version__}, scikit-learn {sklearn.__version__}"
     print(f"{options.epochs} epochs, {options.threads} thread(s), {versions}\n")
-    print("| Work | Viewcast (s) | scikit-learn (s) | Usual torch (s) | Gain on the faster | Training loss |")
-    print("| --- " * 6 + "|")
+    print("| Work | Viewcast (s) | scikit-learn (s) | Usual torch (s) | Gain | Training loss | Test loss |")
+    print("| --- " * 7 + "|")
     fits("4 years", sample, 56)
     table = [config for name, config in PRESETS.items() if name.startswith("Lecture")]
     row("The lecture's table, 3 seeds", sample, [replace(c, seed=seed) for c in table for seed in SEEDS])

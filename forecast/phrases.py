@@ -33,10 +33,13 @@ def day_text(day: date) -> str:
     return f"{day.day} {day:%b %Y}"
 
 
+def decimals(size: float) -> int:
+    """How many matter in a number of views of this size."""
+    return 0 if size >= 100 else 1 if size >= 10 else 2
+
+
 def views_text(views: float) -> str:
-    """A number of views with the decimals that matter at its size."""
-    size = abs(views)
-    return f"{'−' * bool(views < 0)}{size:,.{0 if size >= 100 or size == 0 else 1 if size >= 10 else 2}f}"
+    return f"{views:,.{decimals(abs(views)) if views else 0}f}".replace("-", "−")
 
 
 def rough(value: float) -> str:

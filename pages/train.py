@@ -32,10 +32,10 @@ with results:
         st.stop()
 
     days, epochs = charts.container(border=True), charts.container(border=True)
-    with days.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with days.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
         st.subheader("Predicted against actual", anchor=False, width="content")
         held_out = panels.days_switch()
-    with epochs.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with epochs.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
         st.subheader("Training against test loss", anchor=False, width="content")
         as_loss = panels.measure_switch()
     curves = epochs.empty()

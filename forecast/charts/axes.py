@@ -47,8 +47,7 @@ def fitted(label: str, values: pd.Series, zero: bool = True, room: float = 0.05)
         return {"title": label, "scale": scale, "axis": ticks}
     bottom = 0.7 * low
     scale = {"type": "symlog", "domain": [bottom, high * (high / (1 + bottom)) ** room], "nice": False}
-    steps = (1, 3) if high < 1000 * (1 + bottom) else (1,)
-    ticks["values"] = [0] + [step * 10**power for power in range(16) for step in steps]
+    ticks["values"] = [0, *_log_ticks(0, halves=high < 1000 * (1 + bottom))]
     return {"title": f"{label} (log scale)", "scale": scale, "axis": ticks}
 
 
@@ -59,7 +58,12 @@ def needs_log(views: pd.Series) -> bool:
 
 def error_axis(field: str, title: str, log: bool = False) -> alt.Y:
     scale = alt.Scale(type="log", nice=False, padding=10) if log else alt.Scale(zero=False)
-    return alt.Y(f"{field}:Q", title=title + " (log scale)" * log, scale=scale, axis=counts(tickCount=5))
+    ticks = counts(values=_log_ticks(-6), labelOverlap=True) if log else counts(tickCount=5)
+    return alt.Y(f"{field}:Q", title=title + " (log scale)" * log, scale=scale, axis=ticks)
+
+
+def _log_ticks(lowest_power: int, halves: bool = True) -> list[float]:
+    return [step * 10**power for power in range(lowest_power, 16) for step in ((1, 3) if halves else (1,))]
 
 
 def far_apart(*errors: pd.Series) -> bool:

@@ -24,7 +24,7 @@ TRAIN, VALIDATION, TEST = "#009E73", "#E69F00", "#CC79A7"
 # A part of a model, such as one unit.
 PART = "#8CC3E8"
 # The things that a chart compares: runs, optimizers or remedies.
-CONTENDERS = ("#7B5CF0", "#96782D", "#22C7D6", "#B0126B", "#A5C800")
+CONTENDERS = ("#7B5CF0", "#22C7D6", "#B0126B", "#A5C800", "#96782D")
 # One model at sizes that have an order.
 SMALL_TO_LARGE = ("#B5DCF5", "#6FB6E6", "#2F8FD0", "#1A63A8", "#27408B")
 
@@ -40,7 +40,8 @@ def contenders(names: Iterable[str]) -> dict[str, str]:
 
 def colours(field: str, by_name: dict[str, str], title: str | None = None) -> alt.Color:
     """Its legend wraps into as many columns as fit, down to a phone's width."""
-    columns = {"expr": f"max(1, floor(width / {36 + 6 * max(map(len, by_name))}))"}
+    # The plot's own width changes while it is laid out, and a legend that followed it would lose rows.
+    columns = {"expr": f"max(1, floor((containerSize()[0] - 60) / {30 + 6 * max(map(len, by_name))}))"}
     return alt.Color(
         f"{field}:N",
         scale=alt.Scale(domain=list(by_name), range=list(by_name.values())),

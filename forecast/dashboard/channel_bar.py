@@ -30,7 +30,7 @@ def channel_bar() -> Channel | None:
     guest = visitor()
     st.session_state.setdefault("country", None if guest.upload else SAMPLE_COUNTRY)
     with st.container(border=True):
-        about, drop = st.columns([2, 1], vertical_alignment="center")
+        about, drop = st.columns([3, 2], vertical_alignment="center")
         heading, buttons = about.empty(), about.container(horizontal=True, gap="xsmall")
         with drop:
             help = "A CSV, TSV, xlsx or zip export. A new one replaces the one on show."

@@ -21,7 +21,7 @@ from forecast.outlook.backtesting import MOST_ORIGINS, OWN, PRETRAINED, Replay, 
 from forecast.outlook.bands import Outlook
 from forecast.outlook.prediction import horizon, predict
 from forecast.outlook.unusual import unusual
-from forecast.phrases import day_text, rough
+from forecast.phrases import day_text, rough, views_text
 
 T = TypeVar("T")
 _LARGEST = 10**15
@@ -115,7 +115,7 @@ def goal(channel: Channel, outlook: Outlook) -> None:
         **bounds,
     )
     headline, detail = summary.goal(outlook, target - so_far)
-    st.metric(f"{target:,} in all", headline)
+    st.metric(f"From {so_far:,} to {target:,}", headline)
     st.caption(detail)
 
 
@@ -151,16 +151,17 @@ def trust(forecaster: Forecaster) -> None:
     st.markdown(f"**{verdict}**")
     draw(figure)
     days = past.actual.shape[1]
-    columns = {
-        "mae": ("Off per day", "{:,.1f}"),
-        "relative_error": ("As a share", "{:.1%}"),
-        "total_mae": (f"Off per {days}-day total", "{:,.0f}"),
-        "coverage": ("Days in range", "{:.0%}"),
-        "total_coverage": ("Totals in range", "{:.0%}"),
+    columns: dict[str, tuple[str, Callable[[float], str]]] = {
+        "mae": ("Off per day", views_text),
+        "relative_error": ("As a share", "{:.1%}".format),
+        "total_mae": (f"Off per {days}-day total", views_text),
+        "coverage": ("Days in range", "{:.0%}".format),
+        "total_coverage": ("Totals in range", "{:.0%}".format),
     }
     shown = {
-        title: ["n/a" if pd.isna(value) else form.format(value) for value in scores[name]]
+        title: ["n/a" if pd.isna(value) else form(value) for value in scores[name]]
         for name, (title, form) in columns.items()
     }
-    st.dataframe(pd.DataFrame(shown, scores.index.rename("Method")))
+    aligned = dict.fromkeys(shown, st.column_config.TextColumn(alignment="right"))
+    st.dataframe(pd.DataFrame(shown, scores.index.rename("Method")), column_config=aligned)
     st.caption("Each past forecast knew only the days before it. A range should hold about 80% of the time.")

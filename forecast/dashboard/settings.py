@@ -82,7 +82,7 @@ def controls() -> None:
         )
         _grid(MAIN, config)
     for title, names in FOLDED.items():
-        with st.expander(title, expanded=title == "Training"):
+        with st.expander(title):
             _grid(names, config)
 
 

@@ -32,30 +32,24 @@ def experiment(study: Study) -> Iterator[Result]:
     target, most = _target(study), most_units(study)
     dates, y = target.index, target.to_numpy()
     t = ((dates - dates[0]) / (dates[-1] - dates[0])).to_numpy()
-    sums, pieces = [], []
+    fits: dict[tuple[str, int], np.ndarray] = {}
     for key, kind in KINDS.items():
         pulse()
-        for count, units in enumerate(_build(_candidates(key, t), y, most)):
-            total = units.sum(1)
-            sums.append(
-                pd.DataFrame({"kind": kind, "units": count, "date": dates, "target": y, "sum": total})
-            )
-            pieces.append(
-                pd.DataFrame(
-                    units[:, 1:].T,
-                    index=pd.RangeIndex(1, count + 1, name="unit"),
-                    columns=dates,
-                    dtype="float32",
-                )
-            )
-    keys = [(kind, count) for kind in KINDS.values() for count in range(most + 1)]
-    built = pd.concat(sums, ignore_index=True)
-    squares = (built["sum"] - built["target"]) ** 2
-    errors = squares.groupby([built["kind"], built["units"]], sort=False).mean() ** 0.5
+        fits |= {(kind, count): units for count, units in enumerate(_build(_candidates(key, t), y, most))}
+    sums = np.array([units.sum(1) for units in fits.values()])
+    by_fit = pd.MultiIndex.from_tuples(fits, names=["kind", "units"])
+    errors = pd.Series(np.sqrt(np.mean((sums - y) ** 2, 1)), by_fit)
+    built = pd.DataFrame(sums, by_fit, dates).stack().rename("sum").reset_index()
+    by_unit = [(kind, count, unit + 1) for kind, count in fits for unit in range(count)]
+    pieces = pd.DataFrame(
+        np.vstack([units[:, 1:].T for units in fits.values()], dtype=np.float32),
+        pd.MultiIndex.from_tuples(by_unit, names=["kind", "units", "unit"]),
+        dates,
+    )
     line = float(np.std(y - np.polyval(np.polyfit(t, y, 1), t)))
     tables = {
-        "sums": built,
-        "parts": pd.concat(pieces, keys=keys, names=["kind", "units"]),
+        "sums": built.assign(target=np.tile(y, len(fits))),
+        "parts": pieces,
         "errors": errors.rename("error").reset_index().assign(line=line),
         "pair": _pair(),
     }

@@ -26,6 +26,7 @@ def experiment(study: Study) -> Iterator[Result]:
     window = study.window(28)
     shapes = {depth: equal_shape(Shape(window, FAT_WIDTH, 1), depth) for depth in DEPTHS}
     zigzags, pieces = _folds()
+    yield Result({"zigzags": zigzags, "pieces": pieces}, 0)
     trials: dict[tuple[str, int], Trial] = {}
     rows = []
     for data, share in SHARES.items():

@@ -48,6 +48,7 @@ def experiment(study: Study) -> Iterator[Result]:
     )
     trials: dict[str, Trial] = {}
     tables = {"published": published}
+    yield Result(tables, 0)
     for count, (name, rung) in enumerate(RUNGS.items()):
         if rung.depth or study.window(rung.window) == rung.window:
             config = study.config(rung.window, depth=rung.depth, width=rung.width, epochs=_epochs(rung))

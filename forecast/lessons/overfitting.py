@@ -41,8 +41,9 @@ def experiment(study: Study, strength: str = "Medium") -> Iterator[Result]:
     plain = study.config(56, depth=2, width=48, epochs=EPOCHS, learning_rate=0.002)
     l1, l2, dropout = STRENGTHS[strength].values()
     configs = {
-        PLAIN: plain,
+        # The quickest comes first, so that there is soon something to see.
         STOPPED: replace(plain, patience=15),
+        PLAIN: plain,
         L1: replace(plain, l1=l1),
         L2: replace(plain, l2=l2),
         DROPOUT: replace(plain, dropout=dropout),

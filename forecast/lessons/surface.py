@@ -67,15 +67,15 @@ def experiment(
         paths[NAMES[key]] = surface.table(points).rename_axis("step").reset_index()
         ends.append({"optimizer": NAMES[key], **_ending(surface, points, best)})
     lowest = surface.table(best[None])
-    plateau, rolls = _plateau(x, y, momentum)
     tables = {
         "contours": _contours(surface, best),
         "lowest": lowest.assign(unit=unit),
         "paths": pd.concat([path.assign(optimizer=name) for name, path in paths.items()], ignore_index=True),
         "ends": pd.DataFrame(ends),
-        "plateau": plateau,
-        "rolls": rolls,
     }
+    yield Result(tables, 0.5)
+    plateau, rolls = _plateau(x, y, momentum)
+    tables = tables | {"plateau": plateau, "rolls": rolls}
     findings = (
         _best_line(lowest.iloc[0]),
         _pace(tables["ends"], rate, steps),

@@ -16,7 +16,7 @@ VISION = {
 }
 TO_CONES = [[0.412, 0.536, 0.051], [0.212, 0.681, 0.107], [0.088, 0.282, 0.630]]
 TO_OKLAB = [[0.210, 0.794, -0.004], [1.978, -2.429, 0.451], [0.026, 0.783, -0.809]]
-BACKGROUNDS = ["#FFFFFF", "#0E1117"]
+BACKGROUNDS = ["#FFFFFF", "#171614"]
 
 
 def closest(colours, vision="usual"):
@@ -36,7 +36,9 @@ def test_each_meaning_has_a_colour_of_its_own():
     "together",
     [
         [theme.ACTUAL, theme.PREDICTED, theme.ALERT],
-        [theme.PART, theme.PREDICTED, theme.CONTENDERS[3]],
+        [theme.PART, theme.PREDICTED, theme.CONTENDERS[2]],
+        [theme.ALERT, *theme.CONTENDERS[:4]],
+        [theme.PREDICTED, *theme.CONTENDERS[2:4]],
         list(theme.SPLIT_COLOURS.values()),
         list(theme.CONTENDERS),
         list(theme.SMALL_TO_LARGE),

@@ -15,7 +15,7 @@ def test_it_shows_the_api_numbers(visit, sample):
         rough(expected.total(n).median) for n in (7, 30, 90)
     ]
     errors = forecast.backtest(sample, country="TW")["mae"]
-    assert app.dataframe[0].value["Off per day"].tolist() == [f"{error:,.1f}" for error in errors]
+    assert app.dataframe[0].value["Off per day"].tolist() == [f"{error:,.0f}" for error in errors]
 
 
 def test_a_goal_counts_from_the_lifetime_total(visit, daily):

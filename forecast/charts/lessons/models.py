@@ -46,7 +46,7 @@ def weight_sizes(table: pd.DataFrame) -> theme.Figure:
 def thinned(table: pd.DataFrame, label: str) -> theme.Figure:
     kinds = {
         overfitting.ONE_THINNED: theme.PART,
-        overfitting.AVERAGE: theme.CONTENDERS[3],
+        overfitting.AVERAGE: theme.CONTENDERS[2],
         overfitting.WHOLE: theme.PREDICTED,
     }
     lines = theme.table().encode(

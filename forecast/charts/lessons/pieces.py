@@ -60,14 +60,15 @@ def errors(table: pd.DataFrame, kind: str, units: int) -> theme.Figure:
 
 
 def pair(table: pd.DataFrame) -> theme.Figure:
-    first, second, total = table["line"].unique()
+    *relus, total = table["line"].unique()
+    by_line = dict(zip(relus, theme.CONTENDERS[2:], strict=False)) | {total: theme.PREDICTED}
     chart = (
         theme.table()
         .mark_line()
         .encode(
             alt.X("input:Q", title="Input"),
             alt.Y("output:Q", title="Output"),
-            theme.colours("line", theme.contenders([first, second]) | {total: theme.PREDICTED}),
+            theme.colours("line", by_line),
             strokeWidth=stressed("line", total, 4, 1.5),
         )
     )

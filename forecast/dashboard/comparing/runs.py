@@ -9,7 +9,7 @@ from forecast.charts import comparing as charts
 from forecast.charts.theme import SPLIT_NAMES
 from forecast.dashboard import settings
 from forecast.dashboard.comparing.controls import MOST_CURVES
-from forecast.dashboard.drawing import draw
+from forecast.dashboard.drawing import draw, tabulate
 from forecast.dashboard.training.runs import kept_runs, train_and_keep
 from forecast.dashboard.visitor import Channel
 from forecast.learning.config import SETTINGS, Config, differing
@@ -33,16 +33,8 @@ def your_runs(channel: Channel) -> None:
         | {"Kept epoch": "diverged" if run.summary["diverged"] else str(run.summary["kept_epoch"])}
         for run in reversed(kept)
     ]
-    errors = {
-        f"{label} error": st.column_config.NumberColumn(format="%,.1f") for label in SPLIT_NAMES.values()
-    }
-    picked = st.dataframe(
-        pd.DataFrame(rows),
-        hide_index=True,
-        column_config=errors,
-        on_select="rerun",
-        key=f"runs_{kept[-1].number}",
-    )["selection"]["rows"]
+    table = tabulate(pd.DataFrame(rows), hide_index=True, on_select="rerun", key=f"runs_{kept[-1].number}")
+    picked = table["selection"]["rows"]
     chosen = [kept[-1 - row] for row in picked if row < len(kept)]
     st.caption(
         "Each model from the Train page, with the settings that differ and its errors in views a day. "

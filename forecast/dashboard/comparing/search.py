@@ -7,6 +7,7 @@ import streamlit as st
 
 from forecast.dashboard import settings
 from forecast.dashboard.comparing.controls import start_button, stoppable, use_button
+from forecast.dashboard.drawing import tabulate
 from forecast.dashboard.hosting.limits import admit, job_bytes
 from forecast.dashboard.training.runs import admit_all
 from forecast.dashboard.visitor import Channel, remember
@@ -63,10 +64,7 @@ def _search_result(trials: list[Trial]) -> None:
         }
         for trial in sorted(trials, key=lambda trial: trial.validation_mae)[:8]
     ]
-    error = st.column_config.NumberColumn(format="%,.1f")
-    st.dataframe(
-        pd.DataFrame(rows), hide_index=True, column_config={"Validation error": error}, width="content"
-    )
+    tabulate(pd.DataFrame(rows), hide_index=True, width="content")
     st.caption(
         "The best of many tries flatters itself on the validation days. The test days had no say in it."
     )

@@ -1,7 +1,7 @@
 """Where a lesson plays: cards that fill as its results arrive, and then its findings."""
 
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
@@ -10,7 +10,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from forecast.charts.theme import Figure
-from forecast.dashboard.drawing import draw
+from forecast.dashboard.drawing import draw, tabulate
 from forecast.dashboard.hosting.jobs import job
 from forecast.dashboard.visitor import Channel, remember
 from forecast.lessons.findings import Finding, Verdict, conclusion
@@ -18,7 +18,8 @@ from forecast.lessons.lesson import Lesson, Result
 from forecast.lessons.study import Study
 
 Content: TypeAlias = Figure | pd.DataFrame | None
-_REDRAW_SECONDS = 0.5
+# The browser takes a while over each chart, so they are not redrawn for every model.
+_REDRAW_SECONDS = 0.7
 # A lesson takes no more than this, as it sets its own networks and days.
 _MEMORY = 30_000_000
 _BADGES = {
@@ -77,30 +78,24 @@ class Stage:
 
     def _run(self, controls: dict[str, Any]) -> Result:
         self.status.progress(0.0)
-        drawn_at = -_REDRAW_SECONDS
+        due = 0.0
         with job(_MEMORY):
             for result in self.lesson.run(self.study, **controls):
                 self.status.progress(result.done)
-                if result.done < 1 and time.monotonic() - drawn_at >= _REDRAW_SECONDS:
-                    self._fill([card.content(result) for card in self.cards])
-                    drawn_at = time.monotonic()
+                if result.done < 1 and time.monotonic() >= due:
+                    self._fill(card.content(result) for card in self.cards)
+                    due = time.monotonic() + _REDRAW_SECONDS
         return result
 
-    def _fill(self, contents: list[Content]) -> None:
+    def _fill(self, contents: Iterable[Content]) -> None:
         for card, content in zip(self.cards, contents, strict=True):
             with card.slot:
                 if content is None:
                     st.caption("Training…")
                 elif isinstance(content, pd.DataFrame):
-                    _table(content)
+                    tabulate(content, width="content", height="content")
                 else:
                     draw(content)
-
-
-def _table(numbers: pd.DataFrame) -> None:
-    rounded = numbers.round(1).mask(numbers >= 100, numbers.round())
-    columns = {name: st.column_config.NumberColumn(format="localized") for name in numbers}
-    st.dataframe(rounded, column_config=columns, width="content", height="content", placeholder="–")
 
 
 def _line(finding: Finding) -> str:

@@ -29,9 +29,8 @@ _LOOKS = {
 def _switch(label: str, options: tuple[str, str], key: str, help: str) -> bool:
     """Whether the second of two views is chosen."""
     chosen = st.segmented_control(
-        label, options, default=options[0], required=True, key=key, help=help,
-        label_visibility="collapsed", persist_state="session",
-    )  # fmt: skip
+        label, options, default=options[0], required=True, key=key, help=help, persist_state="session"
+    )
     return chosen == options[1]
 
 
