@@ -9,14 +9,18 @@ import re
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlencode
 
 import torch
 from playwright.async_api import Browser, async_playwright, expect
 
 import forecast
-from benchmarks.browser import FLAGS, IDLE, UPLOAD, Server, chromium, served
-from benchmarks.channels import per_video, simulated
+from benchmarks.browser import CHART, FLAGS, IDLE, UPLOAD, Server, chromium, served
+from benchmarks.channels import per_video, simulated, wide
+from forecast.learning.config import Config
 from forecast.phrases import rough
 
 _PATIENCE_MS = 600_000
@@ -27,24 +31,36 @@ def memory(pid: int, field: str) -> int:
     return int(re.findall(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) * 1024 // 10**6
 
 
-def plan(number: int, runs: int) -> tuple[bytes, str, list[str]]:
-    """A visitor's file, and the weekly total and the verdicts that they should see."""
-    views = simulated(1461, number)
-    # Every fifth visitor brings a per-video export close to the upload limit.
-    file = per_video(views, 125) if number % 5 == 4 else views.to_csv().encode()
+class Plan(NamedTuple):
+    """A visitor's file and settings, and the weekly total and the verdicts that they should see."""
+
+    file: bytes
+    config: Config
+    week: str
+    verdicts: list[str]
+
+
+def plan(number: int, runs: int, heavy: bool) -> Plan:
+    views, config = simulated(1461, number), Config()
+    file = views.to_csv().encode()
+    if number % 5 == 4:
+        file = wide(number) if heavy else per_video(views, 125)
+    elif heavy and number % 5 > 1:
+        config = Config(width=1350, epochs=2)
     views = forecast.read(file).views
-    verdicts = [forecast.train(views, forecast.Config(seed=seed)).verdict for seed in range(runs)]
-    return file, rough(forecast.predict(views).total(7).median), verdicts
+    verdicts = [forecast.train(views, replace(config, seed=seed)).verdict for seed in range(runs)]
+    return Plan(file, config, rough(forecast.predict(views).total(7).median), verdicts)
 
 
-async def visit(
-    browser: Browser, server: Server, file: bytes, week: str, verdicts: list[str], levels: list[int]
-) -> None:
+async def visit(browser: Browser, server: Server, plan: Plan, levels: list[int]) -> None:
+    file, config, week, verdicts = plan
     page = await (
         await browser.new_context(viewport={"width": 1100, "height": 800}, reduced_motion="reduce")
     ).new_page()
     page.set_default_timeout(_PATIENCE_MS)
-    await page.goto(server.url)
+    await page.goto(f"{server.url}/{'train?' * bool(config.changes())}{urlencode(config.changes())}")
+    await page.wait_for_selector(CHART)
+    await page.get_by_role("link", name="Forecast").first.click()
     await page.set_input_files(UPLOAD, {"name": "Totals.csv", "mimeType": "text/csv", "buffer": file})
     await expect(page.get_by_test_id("stMetricValue").first).to_have_text(week)
     await page.get_by_text("past forecasts of").wait_for()
@@ -63,11 +79,11 @@ async def visit(
         levels.append(memory(server.pid, "VmRSS"))
 
 
-async def crowd(server: Server, plans: list[tuple[bytes, str, list[str]]]) -> list[int]:
+async def crowd(server: Server, plans: list[Plan]) -> list[int]:
     levels: list[int] = []
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium(), args=FLAGS)
-        await asyncio.gather(*(visit(browser, server, *each, levels) for each in plans))
+        await asyncio.gather(*(visit(browser, server, each, levels) for each in plans))
     return levels
 
 
@@ -78,10 +94,13 @@ def main() -> None:
     parser.add_argument(
         "--python", default=sys.executable, help="The server's Python, to try another build of torch."
     )
+    parser.add_argument(
+        "--heavy", action="store_true", help="Bring the files and networks that take the most memory allowed."
+    )
     options = parser.parse_args()
     torch.set_num_threads(1)
     expect.set_options(timeout=_PATIENCE_MS)
-    plans = [plan(number, options.runs) for number in range(options.visitors)]
+    plans = [plan(number, options.runs, options.heavy) for number in range(options.visitors)]
     with (
         tempfile.TemporaryDirectory() as folder,
         served(log := Path(folder) / "log", options.python) as server,
