@@ -23,7 +23,7 @@ from benchmarks.channels import per_video, simulated, wide
 from forecast.learning.config import Config
 from forecast.phrases import rough
 
-_PATIENCE_MS = 600_000
+_PATIENCE_MS = 240_000
 
 
 def memory(pid: int, field: str) -> int:

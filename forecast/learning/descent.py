@@ -26,8 +26,11 @@ def _block(on: Tensor) -> int:
 def outputs(network: Network, x: Tensor) -> Tensor:
     """Each network's output (count, rows) for the same inputs (rows, inputs), without dropout."""
     units = network.count * network.layers[0].weight.shape[2]
-    blocks = x.expand(network.count, -1, -1).split(max(128, _block(x) // units), 1)
-    return torch.cat([network.forward(block)[..., 0] for block in blocks], 1)
+    rows, result = max(128, _block(x) // units), x.new_empty(network.count, len(x), 1)
+    # Keeping each block's output until the end would scatter the heap, and cost fresh pages every epoch.
+    for block, into in zip(x.split(rows), result.split(rows, 1), strict=True):
+        into.copy_(network.forward(block.expand(network.count, -1, -1)))
+    return result[..., 0]
 
 
 def loss_slope(output: Tensor, y: Tensor, loss: str) -> Tensor:
