@@ -20,6 +20,8 @@ from playwright.async_api import Browser, async_playwright, expect
 import forecast
 from benchmarks.browser import CHART, FLAGS, IDLE, UPLOAD, Server, chromium, served
 from benchmarks.channels import per_video, simulated, wide
+from forecast.dashboard.hosting.limits import job_bytes
+from forecast.learning import cost
 from forecast.learning.config import Config
 from forecast.phrases import rough
 
@@ -46,7 +48,8 @@ def plan(number: int, runs: int, heavy: bool) -> Plan:
     if number % 5 == 4:
         file = wide(number) if heavy else per_video(views, 125)
     elif heavy and number % 5 > 1:
-        config = Config(width=1350, epochs=2)
+        widest_first = (Config(width=width, epochs=2) for width in range(4000, 0, -10))
+        config = next(each for each in widest_first if cost.memory(each, len(views)) <= job_bytes())
     views = forecast.read(file).views
     verdicts = [forecast.train(views, replace(config, seed=seed)).verdict for seed in range(runs)]
     return Plan(file, config, rough(forecast.predict(views).total(7).median), verdicts)

@@ -41,8 +41,8 @@ def work(config: Config, days: int) -> float:
 def memory(config: Config, days: int, seeds: int = 1) -> int:
     """About the most bytes that training holds at once, with this many seeds in a stack."""
     inputs = _inputs(config, days)
-    # Values, gradient, two optimizer states, and the first, best, latest and returned copies.
-    weights = 9 * 4 * parameters(config, days)
+    # Values, gradient, two optimizer states, a passing result, and the best and returned copies.
+    weights = 7 * 4 * parameters(config, days)
     units = config.members * (inputs + 2 * config.width * config.depth)
     batch = 3 * 4 * min(config.batch_size, days) * units
     each = weights + batch + 64 * days * config.members + 400 * config.epochs

@@ -68,9 +68,11 @@ class Network:
         count: int = 1,
         device: torch.device | str = "cpu",
         dtype: torch.dtype = torch.float32,
+        values: Tensor | None = None,
     ) -> None:
         self.shape, self.count = shape, count
-        self.values = torch.zeros(count * shape.parameters, device=device, dtype=dtype)
+        size = count * shape.parameters
+        self.values = torch.zeros(size, device=device, dtype=dtype) if values is None else values
         self.layers = self.split(self.values)
         # The weights come first in the buffer, so a penalty can spare the biases with one slice.
         self.weight_count = sum(layer.weight.numel() for layer in self.layers)

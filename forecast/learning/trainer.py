@@ -85,8 +85,7 @@ def fit(data: Examples, config: Config, seeds: Sequence[int], on_epoch: OnEpoch 
     x, y = torch.from_numpy(data.x).to(device), torch.from_numpy(data.y[:rows, None]).to(device)
     descent = Descent(config, seeds, x[:rows], y)
     network = descent.network
-    first = network.values.clone()
-    progress = [_Progress(first) for _ in seeds]
+    progress = [_Progress(network.values.clone()) for _ in seeds]
     if config.pretrain:
         rbm.pretrain(descent)
 
@@ -95,10 +94,9 @@ def fit(data: Examples, config: Config, seeds: Sequence[int], on_epoch: OnEpoch 
             descent.epoch()
             output = outputs(network, x).view(len(seeds), members, -1).mean(1).cpu().numpy()
             errors = data.errors(output, data.views(output), config.loss).tolist()
-        values = network.values.clone()
         for seed, row in zip(progress, errors, strict=True):
             if not seed.stopped:
-                _record(seed, Epoch(number, *row), values, config)
+                _record(seed, Epoch(number, *row), network.values, config)
                 if on_epoch and not seed.diverged:
                     on_epoch(seed.epochs[-1])
         if all(seed.stopped for seed in progress):
@@ -106,8 +104,10 @@ def fit(data: Examples, config: Config, seeds: Sequence[int], on_epoch: OnEpoch 
 
     runs = []
     for index, seed in enumerate(progress):
-        kept = _members(network, seed.best if config.patience or seed.diverged else values, index, members)
-        kept_epoch = seed.best_epoch if config.patience or seed.diverged else len(seed.epochs)
+        keeps_best = config.patience or seed.diverged
+        stack = Network(network.shape, network.count, values=seed.best) if keeps_best else network
+        kept = stack.take(range(index * members, (index + 1) * members), "cpu")
+        kept_epoch = seed.best_epoch if keeps_best else len(seed.epochs)
         model = Model(replace(config, seed=seeds[index]), data.scaling, data.special_days, kept, kept_epoch)
         runs.append(Run(model, data, tuple(seed.epochs), seed.diverged, device.type))
     return runs
@@ -119,11 +119,7 @@ def _record(seed: _Progress, epoch: Epoch, values: torch.Tensor, config: Config)
         return
     seed.epochs.append(epoch)
     if epoch.validation < seed.lowest:
-        seed.best, seed.best_epoch, seed.lowest = values, epoch.epoch, epoch.validation
+        seed.best.copy_(values)
+        seed.best_epoch, seed.lowest = epoch.epoch, epoch.validation
     elif config.patience and epoch.epoch - seed.best_epoch >= config.patience:
         seed.stopped = True
-
-
-def _members(stack: Network, values: torch.Tensor, index: int, members: int) -> Network:
-    stack.values.copy_(values)
-    return stack.take(range(index * members, (index + 1) * members), "cpu")

@@ -41,7 +41,7 @@ def test_a_crowd_shares_one_allowance_and_small_results_outlast_large_ones(clock
     for each in crowd:
         clock[0] += 1
         each.put("file", np.zeros(9_000_000, np.uint8))
-    assert [each.get("file") is not None for each in crowd] == [False] * 26 + [True] * 4
+    assert [each.get("file") is not None for each in crowd] == [False] * 27 + [True] * 3
     assert modest.get("file")
 
 

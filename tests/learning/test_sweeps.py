@@ -105,6 +105,6 @@ def test_seeds_with_large_batches_are_not_stacked_past_one_runs_memory():
 
 def test_the_search_tries_nothing_past_its_memory(sample):
     wide = Config(window=7, depth=1, width=2000, epochs=1)
-    trials = list(islice(search(sample[:100], wide, 600, most_bytes=12e6), 12))
+    trials = list(islice(search(sample[:100], wide, 600, most_bytes=10e6), 12))
     assert trials[0].config == wide
-    assert max(cost.memory(trial.config, 100) for trial in trials) <= 12e6
+    assert max(cost.memory(trial.config, 100) for trial in trials) <= 10e6

@@ -10,8 +10,8 @@ from forecast.intake.limits import MB, Limits
 # When the app is shared, and when only this computer can connect.
 _DEFAULTS = {
     "MAX_SECONDS": (120, 3600),
-    "MAX_MB": (80, 4000),
-    "KEEP_MB": (40, 2000),
+    "MAX_MB": (70, 4000),
+    "KEEP_MB": (30, 2000),
     "KEEP_MINUTES": (60, 7 * 24 * 60),
     "JOBS": (2, 2),
     "THREADS": (1, 1),
@@ -34,7 +34,7 @@ def file_limits(megabytes: int | None = None) -> Limits:
     """For a file of this size, or else of the largest that can be uploaded."""
     megabytes = megabytes or int(st.get_option("server.maxUploadSize"))
     size = megabytes * 2**20
-    return Limits(bytes=size, unzipped=size, cells=min(200_000 * megabytes, Limits.cells))
+    return Limits(bytes=size, unzipped=size, cells=min(100_000 * megabytes, Limits.cells))
 
 
 def admit(seconds: float, memory: int = 0) -> None:

@@ -3,15 +3,12 @@
 import ctypes
 import platform
 
-import pyarrow
-
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
 
 
 def share_one_heap() -> None:
-    """Each run has its own thread, and glibc and Arrow would each keep spare memory for every one."""
-    pyarrow.set_memory_pool(pyarrow.system_memory_pool())
+    """Each run has its own thread, and glibc would keep spare memory for every one."""
     if _GLIBC:
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
 

@@ -1,7 +1,6 @@
 """Download the model on show, or load a saved one in its place."""
 
 from dataclasses import replace
-from functools import partial
 
 import streamlit as st
 
@@ -32,10 +31,11 @@ def load_button() -> None:
 
 
 def download_button(run: Run) -> None:
-    # Streamlit keeps the callable, which must not hold the whole run.
+    # Streamlit keeps the callable, so it holds only the shelf, whose size is bounded.
+    shelf = visitor().shelf
     st.download_button(
         "Download this model",
-        partial(save, run.model),
+        lambda: save(shelf.get("model")),
         "viewcast-model.safetensors",
         "application/octet-stream",
         icon=":material/download:",
