@@ -10,7 +10,7 @@ from forecast.intake.limits import MB, Limits
 # When the app is shared, and when only this computer can connect.
 _DEFAULTS = {
     "MAX_SECONDS": (120, 3600),
-    "MAX_MB": (70, 4000),
+    "MAX_MB": (50, 4000),
     "KEEP_MB": (30, 2000),
     "KEEP_MINUTES": (60, 7 * 24 * 60),
     "JOBS": (2, 2),

@@ -21,7 +21,7 @@ Content: TypeAlias = Figure | pd.DataFrame | None
 # The browser takes a while over each chart, so they are not redrawn for every model.
 _REDRAW_SECONDS = 0.7
 # A lesson takes no more than this, as it sets its own networks and days.
-_MEMORY = 30_000_000
+_MEMORY = 20_000_000
 _BADGES = {
     Verdict.AGREES: ":blue-badge[:material/check: {}]",
     Verdict.DISAGREES: ":red-badge[:material/close: {}]",
