@@ -36,8 +36,11 @@ def channel_bar() -> Channel | None:
             help = "A CSV, TSV, xlsx or zip export. A new one replaces the one on show."
             uploader("upload", "Your daily views", upload.switch_to, help=help)
     st.session_state["queue_notice"] = st.empty()
-    buttons.popover("How to export", icon=":material/help:").markdown(_STEPS)
-    with buttons.popover("Holidays and events", icon=":material/event:"):
+    special = "Tell the models which days are special."
+    buttons.popover("How to export", icon=":material/help:", help="Get your file in three steps.").markdown(
+        _STEPS
+    )
+    with buttons.popover("Holidays and events", icon=":material/event:", help=special):
         country, events = special_days()
 
     key, reading = upload.reading()
@@ -55,7 +58,8 @@ def channel_bar() -> Channel | None:
     heading.markdown(f"**{literal(name)}** · {' · '.join(facts)}")
     with buttons:
         if reading.notes:
-            with st.popover(counted(len(reading.notes), "note"), icon=":material/info:"):
+            noted = "What was repaired or assumed in your file."
+            with st.popover(counted(len(reading.notes), "note"), icon=":material/info:", help=noted):
                 show_notes(reading)
         _remove_button()
     return Channel((key, country, events), name, reading, guest.upload is None, country, events)

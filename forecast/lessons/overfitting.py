@@ -51,7 +51,9 @@ def experiment(study: Study, strength: str = "Medium") -> Iterator[Result]:
     trials: dict[str, Trial] = {}
     for name, config in configs.items():
         trials[name] = trial(study, config)
-        tables = {"curves": curve_table(trials), "errors": error_table(trials), "weights": _weights(trials)}
+        tables = {"curves": curve_table(trials), "errors": error_table(trials)}
+        if PLAIN in trials:
+            tables["weights"] = _weights(trials)
         yield Result(tables, len(trials) / (len(configs) + 1))
     linear = trial(study, study.config(7, depth=0, dropout=dropout, epochs=15)).runs[0]
     thinned, ensemble = _ensemble(trials[DROPOUT].runs[0], linear)

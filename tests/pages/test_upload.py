@@ -1,6 +1,7 @@
 import pytest
 
 from benchmarks.channels import per_video
+from forecast import Config, save, train
 from forecast.dashboard import upload
 from forecast.dashboard.hosting.jobs import job
 from tests.intake.files import zipped
@@ -24,6 +25,17 @@ def test_a_file_that_had_to_make_room_is_asked_for_again(visit, sample):
     app = visit("data", sample[:40])
     app.session_state["visitor"].shelf.clear()
     assert "Upload it again" in app.run().error[0].value and not app.get("vega_lite_chart")
+
+
+def test_an_empty_file_is_refused_in_words(visit):
+    assert "The file is empty" in visit("home", b"").error[0].value
+
+
+def test_a_loaded_model_that_had_to_make_room_is_not_replaced_silently(visit, sample):
+    app = visit("train", epochs="2")
+    app.file_uploader[1].set_value(("m", save(train(sample, Config(epochs=1)).model), "text/plain")).run()
+    app.session_state["visitor"].shelf.clear()
+    assert "no longer holds your loaded model" in app.run().warning[0].value
 
 
 @pytest.mark.parametrize(("videos", "long_jobs"), [(2, 0), (200, 1)])

@@ -4,7 +4,7 @@ import altair as alt
 import pandas as pd
 
 from forecast.charts import theme
-from forecast.charts.axes import date_axis, date_tip, number_tip, views_axis
+from forecast.charts.axes import date_axis, date_tip, fitted, number_tip
 from forecast.lessons import holiday, ladder, overfitting
 
 CALENDAR = {holiday.BLIND: theme.ALERT, holiday.TOLD: theme.PREDICTED}
@@ -19,7 +19,7 @@ def around(days: pd.DataFrame, day: pd.Timestamp, label: str) -> theme.Figure:
     special = near.index[near["holiday"] != ""]
     shades = pd.DataFrame({"date": special - half, "end": special + half, "chosen": special == day})
     x = date_axis().axis(format="%e %b", tickCount=6)
-    y = views_axis("views", label).scale(zero=False, padding=12)
+    y = alt.Y("views:Q", **fitted(label, rows["views"], zero=False))
     lines = theme.table().encode(x, y, theme.colours("line", {"Actual": theme.ACTUAL} | CALENDAR))
     tips = [date_tip(), alt.Tooltip("holiday:N", title="Occasion"), number_tip("views", label)]
     strength = alt.when(alt.datum.chosen).then(alt.value(0.28)).otherwise(alt.value(0.1))
@@ -51,7 +51,7 @@ def thinned(table: pd.DataFrame, label: str) -> theme.Figure:
     }
     lines = theme.table().encode(
         date_axis().axis(format="%e %b", tickCount=5),
-        views_axis("views", f"{label}, predicted").scale(zero=False),
+        alt.Y("views:Q", **fitted(f"{label}, predicted", table["views"], zero=False)),
         theme.colours("kind", kinds),
         detail="line:N",
         tooltip=[date_tip(), alt.Tooltip("kind:N", title="Line"), number_tip("views", label)],
