@@ -36,11 +36,8 @@ def channel_bar() -> Channel | None:
             help = "A CSV, TSV, xlsx or zip export. A new one replaces the one on show."
             uploader("upload", "Your daily views", upload.switch_to, help=help)
     st.session_state["queue_notice"] = st.empty()
-    special = "Tell the models which days are special."
-    buttons.popover("How to export", icon=":material/help:", help="Get your file in three steps.").markdown(
-        _STEPS
-    )
-    with buttons.popover("Holidays and events", icon=":material/event:", help=special):
+    buttons.popover("How to export", icon=":material/help:", help="Get your file.").markdown(_STEPS)
+    with buttons.popover("Holidays and events", icon=":material/event:", help="Say which days are special."):
         country, events = special_days()
 
     key, reading = upload.reading()
