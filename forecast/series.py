@@ -30,6 +30,6 @@ def checked(views: pd.Series) -> pd.Series:
     return pd.Series(daily, index, name=views.name)
 
 
-def gaps(values: np.ndarray) -> np.ndarray:
-    """A row for each run of missing days: its first position, and the one after its last."""
-    return np.flatnonzero(np.diff(np.isnan(values), prepend=False, append=False)).reshape(-1, 2)
+def stretches(marked: np.ndarray) -> np.ndarray:
+    """A row for each run of True, such as a gap: its first position, and the one after its last."""
+    return np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2)

@@ -5,11 +5,11 @@ import pandas as pd
 
 from forecast.charts import theme
 from forecast.charts.axes import count_tip, date_axis, fitted, nearest_day
-from forecast.series import gaps
+from forecast.series import stretches
 
 
 def series(views: pd.Series, label: str) -> theme.Figure:
-    edges = gaps(views.to_numpy())
+    edges = stretches(views.isna().to_numpy())
     missing = pd.DataFrame({"date": views.index[edges[:, 0] - 1], "end": views.index[edges[:, 1]]})
     kinds = theme.colours(
         "kind", {"Actual": theme.ACTUAL} | ({"Missing days": theme.ALERT} if len(missing) else {})

@@ -41,7 +41,7 @@ def contenders(names: Iterable[str]) -> dict[str, str]:
 def colours(field: str, by_name: dict[str, str], title: str | None = None) -> alt.Color:
     """Its legend wraps into as many columns as fit, down to a phone's width."""
     # The plot's own width changes while it is laid out, and a legend that followed it would lose rows.
-    columns = {"expr": f"max(1, floor((containerSize()[0] - 80) / {30 + 6 * max(map(len, by_name))}))"}
+    columns = {"expr": f"max(1, floor((containerSize()[0] - 80) / {36 + 6 * max(map(len, by_name))}))"}
     return alt.Color(
         f"{field}:N",
         scale=alt.Scale(domain=list(by_name), range=list(by_name.values())),

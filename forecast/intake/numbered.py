@@ -8,8 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from forecast.intake.dates import day_numbers, exists, steps
+from forecast.intake.days import consecutive
 from forecast.intake.grid import Grid, Sheet
 from forecast.intake.patterns import flags
+from forecast.series import stretches
 
 _SEARCHED_COLUMNS = 12
 _MOST_COMMENTS = 2000
@@ -63,8 +65,7 @@ def _from_start_date(grid: Grid) -> Iterator[_Days]:
     comment_rows, *parts = np.array(stated).T
     real = exists(*parts)
     comment_rows, days, values = comment_rows[real], day_numbers(*parts)[real], _column(grid, 0)
-    edges = np.flatnonzero(np.diff(np.isfinite(values), prepend=False, append=False))
-    for start, end in edges.reshape(-1, 2)[:_MOST_COMMENTS]:
+    for start, end in stretches(np.isfinite(values))[:_MOST_COMMENTS]:
         above, run = np.searchsorted(comment_rows, start), values[start:end]
         if above >= 2 and not grid.dates.valid[grid.codes[start]].any():
             first, last = days[above - 2 : above]
@@ -102,4 +103,4 @@ def _from_clock(grid: Grid) -> Iterator[_Days]:
 
 def _daily(days: np.ndarray) -> bool:
     between = steps(days)
-    return len(between) >= 2 and bool((between == 1).mean() > 0.7)
+    return len(between) >= 2 and consecutive(between) > 0.7

@@ -9,7 +9,7 @@ from forecast.errors import InputError
 from forecast.intake.dates import written
 from forecast.intake.log import Log
 from forecast.phrases import counted
-from forecast.series import gaps
+from forecast.series import stretches
 
 _GAPS_NAMED = 3
 
@@ -42,7 +42,7 @@ def trimmed(first: int, values: np.ndarray, log: Log, today: date) -> pd.Series:
 
 
 def _note_gaps(days: np.ndarray, values: np.ndarray, log: Log) -> None:
-    if not len(found := gaps(values)):
+    if not len(found := stretches(np.isnan(values))):
         return
     lengths = found[:, 1] - found[:, 0]
     longest = found[np.sort(np.argsort(-lengths, kind="stable")[:_GAPS_NAMED])]
