@@ -45,7 +45,7 @@ def views_text(views: float) -> str:
 def rough(value: float) -> str:
     """Three digits, as more would claim a precision that a forecast has not."""
     rounded = float(f"{value:.3g}")
-    for size, word in ((1e9, "billion"), (1e6, "million")):
+    for size, unit in ((1e9, "billion"), (1e6, "million")):
         if rounded >= size:
-            return f"{rounded / size:,.10g} {word}"
+            return f"{rounded / size:,.10g} {unit}"
     return f"{rounded:,.10g}"

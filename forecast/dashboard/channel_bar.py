@@ -41,7 +41,7 @@ def channel_bar() -> Channel | None:
         country, events = special_days()
 
     key, reading = upload.reading()
-    name = guest.upload.name if guest.upload else upload.sample().name
+    name = guest.upload.name if guest.upload else "Sample channel (simulated)"
     if isinstance(reading, InputError):
         heading.markdown(f"**{literal(name)}** could not be used.")
         with buttons:
@@ -59,7 +59,7 @@ def channel_bar() -> Channel | None:
             with st.popover(counted(len(reading.notes), "note"), icon=":material/info:", help=noted):
                 show_notes(reading)
         _remove_button()
-    return Channel((key, country, events), name, reading, guest.upload is None, country, events)
+    return Channel((key, country, events), reading, guest.upload is None, country, events)
 
 
 def show_notes(reading: Reading) -> None:

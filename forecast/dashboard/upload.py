@@ -21,7 +21,7 @@ _GONE = "The server no longer holds this file: it was unused for long, or memory
 
 @cache
 def sample() -> Channel:
-    return Channel(("sample",), "Sample channel (simulated)", read(SAMPLE), True, SAMPLE_COUNTRY)
+    return Channel(("sample",), read(SAMPLE), True, SAMPLE_COUNTRY)
 
 
 def switch_to(file: File | None) -> None:

@@ -22,7 +22,6 @@ class Channel:
     """The series on show. `key` changes whenever anything that a model is given does."""
 
     key: Hashable
-    name: str
     reading: Reading
     is_sample: bool
     country: str | None = None

@@ -68,11 +68,9 @@ class Network:
         count: int = 1,
         device: torch.device | str = "cpu",
         dtype: torch.dtype = torch.float32,
-        values: Tensor | None = None,
     ) -> None:
         self.shape, self.count = shape, count
-        size = count * shape.parameters
-        self.values = torch.zeros(size, device=device, dtype=dtype) if values is None else values
+        self.values = torch.zeros(count * shape.parameters, device=device, dtype=dtype)
         self.layers = self.split(self.values)
         # The weights come first in the buffer, so a penalty can spare the biases with one slice.
         self.weight_count = sum(layer.weight.numel() for layer in self.layers)
@@ -110,7 +108,7 @@ class Network:
         taken.copy_members(self, list(members), slice(None))
         return taken
 
-    def copy_members(self, source: "Network", members: list[int], to: list[int] | slice) -> None:
+    def copy_members(self, source: "Network", members: list[int] | slice, to: slice) -> None:
         for ours, theirs in zip(self.layers, source.layers, strict=True):
             for target, tensor in zip(ours, theirs, strict=True):
                 if tensor.numel():

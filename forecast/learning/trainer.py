@@ -67,9 +67,8 @@ def evaluate(model: Model, views: pd.Series) -> Run:
 
 @dataclass
 class _Progress:
-    """One seed's epochs so far. `best` is the whole stack's values at `best_epoch`."""
+    """One seed's epochs so far."""
 
-    best: torch.Tensor
     best_epoch: int = 0
     lowest: float = math.inf
     epochs: list[Epoch] = field(default_factory=list)
@@ -85,7 +84,10 @@ def fit(data: Examples, config: Config, seeds: Sequence[int], on_epoch: OnEpoch 
     x, y = torch.from_numpy(data.x).to(device), torch.from_numpy(data.y[:rows, None]).to(device)
     descent = Descent(config, seeds, x[:rows], y)
     network = descent.network
-    progress = [_Progress(network.values.clone()) for _ in seeds]
+    progress = [_Progress() for _ in seeds]
+    # Each seed's members as they were at its best epoch.
+    best = Network(network.shape, network.count, device)
+    best.values.copy_(network.values)
     if config.pretrain:
         rbm.pretrain(descent)
 
@@ -94,9 +96,12 @@ def fit(data: Examples, config: Config, seeds: Sequence[int], on_epoch: OnEpoch 
             descent.epoch()
             output = outputs(network, x).view(len(seeds), members, -1).mean(1).cpu().numpy()
             errors = data.errors(output, data.views(output), config.loss).tolist()
-        for seed, row in zip(progress, errors, strict=True):
+        for index, (seed, row) in enumerate(zip(progress, errors, strict=True)):
             if not seed.stopped:
-                _record(seed, Epoch(number, *row), network.values, config)
+                _record(seed, Epoch(number, *row), config)
+                if seed.best_epoch == number:
+                    own = slice(index * members, (index + 1) * members)
+                    best.copy_members(network, own, own)
                 if on_epoch and not seed.diverged:
                     on_epoch(seed.epochs[-1])
         if all(seed.stopped for seed in progress):
@@ -105,21 +110,19 @@ def fit(data: Examples, config: Config, seeds: Sequence[int], on_epoch: OnEpoch 
     runs = []
     for index, seed in enumerate(progress):
         keeps_best = config.patience or seed.diverged
-        stack = Network(network.shape, network.count, values=seed.best) if keeps_best else network
-        kept = stack.take(range(index * members, (index + 1) * members), "cpu")
+        kept = (best if keeps_best else network).take(range(index * members, (index + 1) * members), "cpu")
         kept_epoch = seed.best_epoch if keeps_best else len(seed.epochs)
         model = Model(replace(config, seed=seeds[index]), data.scaling, data.special_days, kept, kept_epoch)
         runs.append(Run(model, data, tuple(seed.epochs), seed.diverged, device.type))
     return runs
 
 
-def _record(seed: _Progress, epoch: Epoch, values: torch.Tensor, config: Config) -> None:
+def _record(seed: _Progress, epoch: Epoch, config: Config) -> None:
     if not (epoch.train < BLOWN_UP[config.loss] and math.isfinite(epoch.validation)):
         seed.diverged = seed.stopped = True
         return
     seed.epochs.append(epoch)
     if epoch.validation < seed.lowest:
-        seed.best.copy_(values)
         seed.best_epoch, seed.lowest = epoch.epoch, epoch.validation
     elif config.patience and epoch.epoch - seed.best_epoch >= config.patience:
         seed.stopped = True

@@ -119,8 +119,9 @@ def test_text_from_a_file_stays_text(browse, sample):
     assert download.value.path().read_text().startswith("date,'=[a]")
 
 
-def test_a_chart_shows_the_right_day_in_a_western_time_zone(browse, daily):
-    page = browse("", timezone_id="America/Los_Angeles")
+@pytest.mark.parametrize("zone", ["America/Los_Angeles", "Pacific/Auckland"])
+def test_a_chart_shows_the_right_day_in_any_time_zone(browse, daily, zone):
+    page = browse("", timezone_id=zone)
     upload(page, "days.csv", daily([500] * 40, "2024-01-01"))
     chart = page.locator(CHART).first
     box = chart.bounding_box()

@@ -2,6 +2,7 @@ import gc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -230,7 +231,7 @@ def test_a_hundred_runs_leave_nothing_behind(sample):
         gc.collect()
         assert last() is None
         # pandas clears its dead weak references in batches.
-        return sum(type(each) is not weakref.ref for each in gc.get_objects())
+        return sum(type(each) is not weakref.ref or each() is not None for each in gc.get_objects())
 
     warm = objects_after(5)
     assert objects_after(100) - warm < 100
@@ -307,8 +308,13 @@ def test_a_runaway_model_rolls_within_bounds(sample, inputs, weight):
 
 @pytest.mark.parametrize("settings", [{}, {"pretrain": True, "activation": "sigmoid"}])
 def test_a_host_can_stop_a_run_within_its_first_epoch(sample, settings):
-    updates = iter(range(3))
-    with pytest.raises(RuntimeError), watched(lambda: next(updates)):
+    updates = count(1)
+
+    def leave_at_the_third():
+        if next(updates) == 3:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError), watched(leave_at_the_third):
         train(sample, Config(batch_size=1, **settings), on_epoch=pytest.fail)
     assert len(train(sample, Config(epochs=2)).epochs) == 2
 

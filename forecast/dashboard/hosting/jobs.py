@@ -80,7 +80,7 @@ def job(memory: int | None = None) -> Iterator[None]:
 
     notice = st.session_state.get("queue_notice") or st.empty()
     turn = _QUICK.turn(waiting) if memory is None else _LONG.turn(waiting, memory)
-    with turn, watched(_every(_POLL_SECONDS, 0, _heed_visitor)):
+    with turn, watched(every(_POLL_SECONDS, 0, _heed_visitor)):
         if shown:
             notice.empty()
         try:
@@ -91,10 +91,11 @@ def job(memory: int | None = None) -> Iterator[None]:
 
 def throttled(show: Callable[..., object]) -> Callable[..., None]:
     """A progress callback that calls `show` a few times a second."""
-    return _every(REDRAW_SECONDS, QUIET_SECONDS, show)
+    return every(REDRAW_SECONDS, QUIET_SECONDS, show)
 
 
-def _every(seconds: float, first: float, act: Callable[..., object]) -> Callable[..., None]:
+def every(seconds: float, first: float, act: Callable[..., object]) -> Callable[..., None]:
+    """A callback that passes a call on to `act` after `first` seconds, and then at most every `seconds`."""
     due = time.monotonic() + first
 
     def now_and_then(*arguments: Any) -> None:

@@ -1,6 +1,5 @@
 """Where a lesson plays: cards that fill as its results arrive, and then its findings."""
 
-import time
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
@@ -11,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from forecast.charts.theme import Figure
 from forecast.dashboard.drawing import draw, tabulate
-from forecast.dashboard.hosting.jobs import job
+from forecast.dashboard.hosting.jobs import every, job
 from forecast.dashboard.visitor import Channel, remember
 from forecast.lessons.findings import Finding, Verdict, conclusion
 from forecast.lessons.lesson import Lesson, Result
@@ -78,13 +77,12 @@ class Stage:
 
     def _run(self, controls: dict[str, Any]) -> Result:
         self.status.progress(0.0)
-        due = 0.0
+        redraw = every(_REDRAW_SECONDS, 0, self._fill)
         with job(_MEMORY):
             for result in self.lesson.run(self.study, **controls):
                 self.status.progress(result.done)
-                if result.done < 1 and time.monotonic() >= due:
-                    self._fill(card.content(result) for card in self.cards)
-                    due = time.monotonic() + _REDRAW_SECONDS
+                if result.done < 1:
+                    redraw(card.content(result) for card in self.cards)
         return result
 
     def _fill(self, contents: Iterable[Content]) -> None:
