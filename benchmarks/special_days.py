@@ -8,7 +8,7 @@ import pandas as pd
 
 import forecast
 from benchmarks import corpus
-from forecast.occasions import countries, holiday_names
+from forecast.calendars import countries, holiday_names
 
 # Languages that are read mostly in one country.
 _LANGUAGES = {"da": "DK", "de": "DE", "fr": "FR", "it": "IT", "nl": "NL", "no": "NO", "sv": "SE"}

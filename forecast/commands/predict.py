@@ -10,9 +10,9 @@ import torch
 import forecast
 from forecast.commands import terminal
 from forecast.commands.channels import Channel, channels
+from forecast.covariates import Covariates
 from forecast.errors import ViewcastError
 from forecast.learning.model import Model
-from forecast.occasions import event_days
 from forecast.outlook import general
 from forecast.outlook.bands import TABLE_COLUMNS
 from forecast.outlook.prediction import check_days, check_horizon
@@ -70,7 +70,9 @@ def _usable(found: Iterator[Channel], days: int, failed: list[str]) -> Iterator[
 
 def _pretrained(batch: Sequence[Channel], options: Namespace) -> list[tuple[Channel, np.ndarray]]:
     histories = [general.History(np.asarray(c.values), int(c.last_day.astype(int))) for c in batch]
-    made = general.quantiles(histories, options.days, options.country, event_days(options.events))
+    made = general.quantiles(
+        histories, options.days, options.country, Covariates.of(events=options.events).event_days
+    )
     return [(channel, np.hstack(general.central(bands))) for channel, bands in zip(batch, made, strict=True)]
 
 

@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from forecast.calendars import countries
+from forecast.covariates import Covariates
 from forecast.dashboard import upload
 from forecast.dashboard.hosting.files import uploader
 from forecast.dashboard.special_days import special_days
@@ -10,7 +12,6 @@ from forecast.dashboard.visitor import Channel, visitor
 from forecast.errors import InputError
 from forecast.intake import Reading
 from forecast.intake.options import ORDERS
-from forecast.occasions import countries
 from forecast.phrases import counted, day_text
 from forecast.resources import SAMPLE_COUNTRY
 
@@ -59,7 +60,8 @@ def channel_bar() -> Channel | None:
             with st.popover(counted(len(reading.notes), "note"), icon=":material/info:", help=noted):
                 show_notes(reading)
         _remove_button()
-    return Channel((key, country, events), reading, guest.upload is None, country, events)
+    covariates = Covariates.of(country, events)
+    return Channel((key, covariates), reading, guest.upload is None, covariates)
 
 
 def show_notes(reading: Reading) -> None:

@@ -56,7 +56,7 @@ class Forecaster:
                 need = cost.memory(self.model.config, len(views))
                 admit(fits * cost.work(self.model.config, len(views)), need)
             with job(need):
-                return function(views, **self.channel.special_days, **options)
+                return function(views, **self.channel.covariates.keywords, **options)
 
         return self.remember(slot, compute)
 

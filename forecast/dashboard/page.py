@@ -5,8 +5,8 @@ import threading
 import streamlit as st
 
 from forecast.dashboard.channel_bar import channel_bar
-from forecast.dashboard.hosting.shelf import tidy
 from forecast.dashboard.hosting.startup import prepare
+from forecast.dashboard.hosting.store import tidy
 from forecast.dashboard.text import literal
 from forecast.dashboard.visitor import Channel
 from forecast.errors import ViewcastError

@@ -5,9 +5,10 @@ from datetime import date
 
 import streamlit as st
 
+from forecast.calendars import countries
+from forecast.covariates import Covariates
 from forecast.dashboard.text import literal
 from forecast.errors import SettingsError
-from forecast.occasions import countries, event_days
 
 
 def special_days() -> tuple[str | None, tuple[date, ...]]:
@@ -30,7 +31,7 @@ def special_days() -> tuple[str | None, tuple[date, ...]]:
         help="One date per line, such as upload days. The past ones show what a planned one is worth.",
     )
     try:
-        return country, tuple(event_days(re.findall(r"[^\s,;]+", text)).date)
+        return country, tuple(Covariates.of(events=re.findall(r"[^\s,;]+", text)).event_days.date)
     except SettingsError as error:
         st.session_state["queue_notice"].warning(
             f"{literal(error)} The events are left out until it is fixed."

@@ -7,6 +7,7 @@ from functools import cache, partial
 import pyarrow as pa
 import streamlit as st
 
+from forecast.covariates import Covariates
 from forecast.dashboard.hosting.files import File
 from forecast.dashboard.hosting.jobs import job
 from forecast.dashboard.hosting.limits import file_limits, job_bytes
@@ -21,18 +22,18 @@ _GONE = "The server no longer holds this file: it was unused for long, or memory
 
 @cache
 def sample() -> Channel:
-    return Channel(("sample",), read(SAMPLE), True, SAMPLE_COUNTRY)
+    return Channel(("sample",), read(SAMPLE), True, Covariates(SAMPLE_COUNTRY))
 
 
 def switch_to(file: File | None) -> None:
     """Forget all that came from the file before. With None, go back to the sample."""
     guest = visitor()
     was_sample = guest.upload is None
-    guest.shelf.clear(keep="loaded model")
+    guest.store.clear(keep="loaded model")
     guest.upload, guest.corrections = None, {}
     if file:
         guest.upload = Upload(file.id, file.name, len(file.data))
-        guest.shelf.put("file", pa.compress(file.data, "zstd", asbytes=True))
+        guest.store.put("file", pa.compress(file.data, "zstd", asbytes=True))
     if not file or (was_sample and st.session_state.get("country") == SAMPLE_COUNTRY):
         st.session_state["country"] = None if file else SAMPLE_COUNTRY
 
@@ -42,8 +43,8 @@ def reading() -> tuple[Hashable, Reading | InputError]:
     guest = visitor()
     key = (guest.upload, tuple(guest.corrections.items()))
     # The bytes count as in use for as long as their reading is, since a correction needs them.
-    packed = guest.shelf.get("file")
-    return key, guest.shelf.remember("reading", key, lambda: _read(guest, packed))
+    packed = guest.store.get("file")
+    return key, guest.store.remember("reading", key, lambda: _read(guest, packed))
 
 
 def _read(guest: Visitor, packed: bytes | None) -> Reading | InputError:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from datetime import date
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import pandas as pd
 import streamlit as st
 
-from forecast.dashboard.hosting.shelf import Shelf
+from forecast.covariates import Covariates
+from forecast.dashboard.hosting.store import Store
 from forecast.intake import Reading
 
 if TYPE_CHECKING:
@@ -24,8 +24,7 @@ class Channel:
     key: Hashable
     reading: Reading
     is_sample: bool
-    country: str | None = None
-    events: tuple[date, ...] = ()
+    covariates: Covariates
 
     @property
     def views(self) -> pd.Series:
@@ -35,14 +34,9 @@ class Channel:
     def label(self) -> str:
         return self.reading.label
 
-    @property
-    def special_days(self) -> dict[str, Any]:
-        """As the arguments of a forecast or of training."""
-        return {"country": self.country, "events": self.events}
-
 
 class Upload(NamedTuple):
-    """The visitor's file. Its bytes are on their shelf."""
+    """The visitor's file. Its bytes are in their store."""
 
     id: str
     name: str
@@ -53,12 +47,12 @@ class Upload(NamedTuple):
 class Visitor:
     upload: Upload | None = None
     corrections: dict[str, Any] = field(default_factory=dict)
-    shelf: Shelf = field(default_factory=Shelf)
+    store: Store = field(default_factory=Store)
 
     @property
     def model(self) -> "Model | None":
         """The latest model from the Train page."""
-        return self.shelf.get("model")
+        return self.store.get("model")
 
 
 def visitor() -> Visitor:
@@ -68,4 +62,4 @@ def visitor() -> Visitor:
 
 
 def remember(slot: str, key: Hashable, compute: Callable[[], T]) -> T:
-    return visitor().shelf.remember(slot, key, compute)
+    return visitor().store.remember(slot, key, compute)

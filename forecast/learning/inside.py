@@ -7,10 +7,10 @@ import pandas as pd
 import torch
 from torch import Tensor
 
+from forecast.covariates import Covariates
 from forecast.learning.descent import loss_slope
 from forecast.learning.network import Layer, Record
 from forecast.learning.run import Run
-from forecast.occasions import occasion_names
 
 MOST_ROWS, BATCH = 2048, 64
 
@@ -52,7 +52,9 @@ def worst_days(run: Run, count: int = 10, country: str | None = None) -> pd.Data
     """The days missed by most, with their holidays in `country` (the run's own by default)."""
     days = run.predictions.assign(miss=lambda table: table["predicted"] - table["actual"])
     worst = days.loc[days["miss"].abs().nlargest(count).index]
-    return worst.assign(occasion=occasion_names(country or run.model.country, run.model.events, worst.index))
+    return worst.assign(
+        occasion=Covariates.of(country or run.model.country, run.model.events).occasions(worst.index)
+    )
 
 
 def _passes(run: Run) -> Iterator[tuple[list[Record], Tensor, Tensor, list[Layer]]]:

@@ -11,6 +11,8 @@ import safetensors.torch
 from safetensors import SafetensorError
 from torch import Tensor
 
+from forecast.calendars import place_code
+from forecast.covariates import Covariates
 from forecast.errors import InputError
 from forecast.learning.config import SETTINGS, Config
 from forecast.learning.descent import shape_of
@@ -18,7 +20,6 @@ from forecast.learning.model import Model
 from forecast.learning.network import Network
 from forecast.learning.scaling import Scaling
 from forecast.learning.special_days import ANY_HOLIDAY, SpecialDays
-from forecast.occasions import countries, event_days
 
 FORMAT, VERSION = "viewcast-model", 1
 MOST_BYTES = 200_000_000
@@ -93,8 +94,8 @@ def _special_days(described: dict[str, Any]) -> SpecialDays:
     country = described["country"]
     effects = {name: _finite(effect) for name, effect in described["holiday_effects"].items()}
     if country is not None:
-        _require(country in countries() and ANY_HOLIDAY in effects)
-    return SpecialDays(country, tuple(event_days(described["events"])), effects)
+        _require(country == place_code(country) and ANY_HOLIDAY in effects)
+    return SpecialDays(country, tuple(Covariates.of(events=described["events"]).event_days), effects)
 
 
 def _tensors(network: Network) -> dict[str, Tensor]:

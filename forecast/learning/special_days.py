@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecast.occasions import event_days, holiday_names
+from forecast.calendars import holiday_names
+from forecast.covariates import Covariates
 
 LAGS = (0, 1, 2, 7)
 ANY_HOLIDAY = "*"
@@ -29,7 +30,7 @@ class SpecialDays:
     @classmethod
     def of(cls, training: pd.Series, country: str | None, events: Iterable[Any]) -> "SpecialDays":
         effects = _effects(training, country) if country else {}
-        return cls(country.upper() if country else None, tuple(event_days(events)), effects)
+        return cls(Covariates.of(country).country, tuple(Covariates.of(events=events).event_days), effects)
 
     @property
     def columns(self) -> int:
@@ -50,7 +51,10 @@ class SpecialDays:
                 names.map({**self.effects, "": 0.0}).fillna(self.effects[ANY_HOLIDAY]).to_numpy(float)
             )
         if self.events:
-            marks.append(EVENT_SIZE * dates.isin(event_days(self.events if events is None else events)))
+            marks.append(
+                EVENT_SIZE
+                * dates.isin(Covariates.of(events=self.events if events is None else events).event_days)
+            )
         return np.column_stack([mark[lead - lag : lead - lag + days] for mark in marks for lag in LAGS])
 
 

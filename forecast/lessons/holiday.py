@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from forecast.covariates import EVENT, Covariates
 from forecast.learning.splits import default_splits
 from forecast.lessons.findings import Finding, Score, Verdict, lower, verdict
 from forecast.lessons.lesson import Lesson, Result
 from forecast.lessons.study import Study
 from forecast.lessons.trials import SEEDS, Trial, spread, trial
-from forecast.occasions import EVENT, occasion_names
 from forecast.phrases import day_text, views_text
 
 BLIND, TOLD = "Past views only", "With the calendar"
@@ -58,7 +58,9 @@ def experiment(study: Study) -> Iterator[Result]:
 
 def _names(study: Study) -> pd.Series:
     """Each day's holiday or event. It is "" on an ordinary day and on a missing one."""
-    return occasion_names(study.country, study.events, study.views.index).where(study.views.notna(), "")
+    return (
+        Covariates.of(study.country, study.events).occasions(study.views.index).where(study.views.notna(), "")
+    )
 
 
 def _lacks(study: Study) -> str | None:

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from forecast.covariates import Covariates
 from forecast.errors import InputError
 from forecast.learning.model import Model
 from forecast.learning.run import Run
-from forecast.occasions import event_days
 from forecast.outlook import general, own
 from forecast.outlook.bands import COLUMNS, Bands
 from forecast.outlook.baselines import BASELINES
@@ -102,7 +102,7 @@ def replay(
     model: Run | Model | None = None,
 ) -> Replay:
     views = checked(views)
-    history, planned = general.History.of(views), event_days(events)
+    history, planned = general.History.of(views), Covariates.of(events=events).event_days
     if days is None:
         days = 28 if len(_origins(history.values, 28)) >= _ENOUGH_ORIGINS else 7
     check_horizon(history.values, days)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.ndimage import uniform_filter1d
 
-from forecast.occasions import holiday_names
+from forecast.calendars import holiday_names
 from forecast.outlook.almanac import almanac, weekday
 from forecast.outlook.regression import robust_fit
 

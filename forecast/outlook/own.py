@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from forecast.covariates import Covariates
 from forecast.errors import InputError, SettingsError
 from forecast.learning.model import Model
 from forecast.learning.run import Run
 from forecast.learning.splits import default_splits
 from forecast.learning.trainer import refit, train
-from forecast.occasions import event_days
 from forecast.outlook.bands import Bands
 from forecast.outlook.spread import with_ranges
 from forecast.series import checked
@@ -29,7 +29,7 @@ def prepared(model: Run | Model, country: str | None, events: Iterable[Any] | No
         if model.diverged:
             raise SettingsError("This run diverged, so it cannot forecast. Lower its learning rate.")
         model = model.model
-    days = event_days(events)
+    days = Covariates.of(events=events).event_days
     return Own(model, {"country": country or model.country, "events": days if len(days) else model.events})
 
 

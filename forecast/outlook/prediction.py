@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from forecast.covariates import Covariates
 from forecast.errors import InputError, SettingsError
 from forecast.learning.model import Model
 from forecast.learning.run import Run
-from forecast.occasions import event_days
 from forecast.outlook import general, own
 from forecast.outlook.bands import Outlook
 from forecast.outlook.features import HISTORY, HORIZON
@@ -34,7 +34,9 @@ def predict(
     check_horizon(views.to_numpy(), days)
     if model is None:
         bands = general.central(
-            general.quantiles([general.History.of(views)], days, country, event_days(events))[0]
+            general.quantiles(
+                [general.History.of(views)], days, country, Covariates.of(events=events).event_days
+            )[0]
         )
     else:
         bands = own.bands(own.prepared(model, country, events), views, days)

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecast.occasions import event_days, holiday_names
+from forecast.calendars import holiday_names
+from forecast.covariates import Covariates
 from forecast.outlook.general import History, quantiles
 from forecast.outlook.prediction import horizon
 from forecast.series import checked
@@ -24,7 +25,11 @@ def unusual(
         for day in recent
         if np.isfinite(history.values[day - 1 : day + 1]).all() and horizon(history.values[:day])
     ]
-    made = quantiles([history.until(day) for day in judged], 1, country, event_days(events)) if judged else []
+    made = (
+        quantiles([history.until(day) for day in judged], 1, country, Covariates.of(events=events).event_days)
+        if judged
+        else []
+    )
     lowest, _, expected, _, highest = np.array([bands.daily[0] for bands in made]).reshape(-1, 5).T
     actual = views.iloc[judged]
     table = pd.DataFrame(

@@ -18,12 +18,12 @@ def test_a_file_replaces_the_one_before_and_can_be_removed(visit, sample):
     app.file_uploader[0].set_value(("second.csv", sample[:50].to_csv().encode(), "text/csv")).run()
     assert "second.csv** · 50 days" in app.markdown[0].value and "Germany" in app.markdown[0].value
     assert "Sample channel" in click(app, "Remove").markdown[0].value and "Taiwan" in app.markdown[0].value
-    assert app.session_state["visitor"].shelf.get("file") is None
+    assert app.session_state["visitor"].store.get("file") is None
 
 
 def test_a_file_that_had_to_make_room_is_asked_for_again(visit, sample):
     app = visit("data", sample[:40])
-    app.session_state["visitor"].shelf.clear()
+    app.session_state["visitor"].store.clear()
     assert "Upload it again" in app.run().error[0].value and not app.get("vega_lite_chart")
 
 
@@ -34,7 +34,7 @@ def test_an_empty_file_is_refused_in_words(visit):
 def test_a_loaded_model_that_had_to_make_room_is_not_replaced_silently(visit, sample):
     app = visit("train", epochs="2")
     app.file_uploader[1].set_value(("m", save(train(sample, Config(epochs=1)).model), "text/plain")).run()
-    app.session_state["visitor"].shelf.clear()
+    app.session_state["visitor"].store.clear()
     assert "no longer holds your loaded model" in app.run().warning[0].value
 
 

@@ -31,7 +31,10 @@ def find_settings(channel: Channel) -> None:
         admit(seconds)
         trials.clear()
         with stoppable(slot, "Searching", need) as report:
-            options: dict[str, Any] = channel.special_days | {"most_bytes": need, "on_progress": report}
+            options: dict[str, Any] = channel.covariates.keywords | {
+                "most_bytes": need,
+                "on_progress": report,
+            }
             for trial in search(channel.views, config, seconds, **options):
                 trials.append(trial)
         if trials:

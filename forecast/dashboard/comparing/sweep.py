@@ -67,7 +67,9 @@ def sweep(channel: Channel) -> None:
         need = admit_all(channel, configs)
         result.config, result.names, result.planned, result.rows = config, tuple(lists), len(configs), []
         with stoppable(slot, f"Training {len(configs)} models", need) as report:
-            for run in sweeps.train_each(channel.views, configs, **channel.special_days, on_progress=report):
+            for run in sweeps.train_each(
+                channel.views, configs, **channel.covariates.keywords, on_progress=report
+            ):
                 result.rows.append(sweeps.summary(run, [*lists, "seed"]))
     if len(result.rows) < result.planned:
         slot.info(

@@ -83,4 +83,4 @@ def _open(number: int) -> None:
 
 
 def _study(channel: Channel) -> Study:
-    return Study.of(channel.views, channel.country, channel.events)
+    return Study.of(channel.views, **channel.covariates.keywords)

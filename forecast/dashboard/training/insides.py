@@ -21,7 +21,7 @@ def insides(channel: Channel, run: Run) -> None:
                 charts.day_weights(inside.day_weights(run)),
                 charts.gradient_sizes(inside.gradient_sizes(run)),
                 charts.weight_histogram(inside.weight_histogram(run)),
-                inside.worst_days(run, 7, channel.country),
+                inside.worst_days(run, 7, channel.covariates.country),
             ]
 
     *figures, worst = runs.with_run(channel, "insides", compute)
@@ -51,5 +51,5 @@ def insides(channel: Channel, run: Run) -> None:
             "occasion": "Holiday or event",
         },
     )
-    if not channel.country:
+    if not channel.covariates.country:
         st.caption("Choose a country under “Holidays and events” to see which of these were holidays.")

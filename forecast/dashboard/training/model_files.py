@@ -19,7 +19,7 @@ def loaded() -> Model | None:
     """The model from a file, until the visitor changes a setting."""
     if "loaded_model" not in st.session_state:
         return None
-    if (model := visitor().shelf.get("loaded model")) is None:
+    if (model := visitor().store.get("loaded model")) is None:
         del st.session_state["loaded_model"]
         st.warning("The server no longer holds your loaded model, so this is a new one. Load it again.")
     return model
@@ -31,11 +31,11 @@ def load_button() -> None:
 
 
 def download_button(run: Run) -> None:
-    # Streamlit keeps the callable, so it holds only the shelf, whose size is bounded.
-    shelf = visitor().shelf
+    # Streamlit keeps the callable, so it holds only the store, whose size is bounded.
+    store = visitor().store
     st.download_button(
         "Download this model",
-        lambda: save(shelf.get("model")),
+        lambda: save(store.get("model")),
         "viewcast-model.safetensors",
         "application/octet-stream",
         icon=":material/download:",
@@ -57,5 +57,5 @@ def _take(file: File) -> None:
         )
         return
     settings.use(config)
-    visitor().shelf.put("loaded model", model)
+    visitor().store.put("loaded model", model)
     st.session_state["loaded_model"] = file.id

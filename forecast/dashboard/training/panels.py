@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from forecast.calendars import countries
 from forecast.charts import training as charts
 from forecast.charts.theme import SPLIT_NAMES
 from forecast.dashboard import settings
@@ -15,7 +16,6 @@ from forecast.dashboard.training import runs
 from forecast.dashboard.visitor import Channel
 from forecast.errors import SettingsError
 from forecast.learning.run import Epoch, Run, history_table
-from forecast.occasions import countries
 from forecast.phrases import views_text, word
 
 _MODELS = {"model": "This model", "yesterday": "Yesterday", "last_week": "Same day last week"}

@@ -69,7 +69,7 @@ def train_and_keep(channel: Channel, config: Config, show: OnEpochs = lambda _: 
             epochs.append(epoch)
             report(epochs)
 
-        run = train(channel.views, config, **channel.special_days, on_epoch=on_epoch)
+        run = train(channel.views, config, **channel.covariates.keywords, on_epoch=on_epoch)
     kept = kept_runs(channel)
     if all(other.config != config for other in kept):
         kept.append(KeptRun(kept[-1].number + 1 if kept else 1, config, thinned(run.history), summary(run)))
@@ -94,7 +94,7 @@ def current_run(channel: Channel, show: OnEpochs) -> Run:
 
     run = with_run(channel, "run", compute)
     if not run.diverged and visitor().model is not run.model:
-        visitor().shelf.put("model", run.model)
+        visitor().store.put("model", run.model)
     return run
 
 

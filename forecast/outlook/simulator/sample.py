@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from forecast.occasions import LUNAR_EVE, holiday_names
+from forecast.calendars import LUNAR_EVE, holiday_names
 from forecast.outlook.simulator.bursts import AGES
 from forecast.outlook.simulator.draws import Draws, smooth
 from forecast.resources import SAMPLE, SAMPLE_COUNTRY

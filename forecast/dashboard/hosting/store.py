@@ -1,4 +1,4 @@
-"""What is kept between a visitor's runs. Each has a shelf of their own, and all share one allowance."""
+"""What is kept between a visitor's runs. Each has a store of their own, and all share one allowance."""
 
 import sys
 import threading
@@ -22,13 +22,13 @@ class _Item(NamedTuple):
     used: float
 
 
-class Shelf:
+class Store:
     """Each slot holds its latest value. Any of them may be gone later, having expired or made room."""
 
     def __init__(self) -> None:
         self._items: dict[str, _Item] = {}
         with _lock:
-            _shelves.add(self)
+            _stores.add(self)
 
     def get(self, slot: str, key: Hashable = None) -> Any:
         """The value that was put under `key`, or None."""
@@ -56,8 +56,8 @@ class Shelf:
             self._items = {slot: item for slot, item in self._items.items() if slot == keep}
 
 
-# The set is weak, so a shelf goes when its visitor's session does.
-_shelves: WeakSet[Shelf] = WeakSet()
+# The set is weak, so a store goes when its visitor's session does.
+_stores: WeakSet[Store] = WeakSet()
 _lock = threading.Lock()
 
 
@@ -66,12 +66,12 @@ def tidy() -> None:
     room, lifetime = max(limit("KEEP_MB") * MB, 2 * file_limits().bytes), 60 * limit("KEEP_MINUTES")
     with _lock:
         now = time.monotonic()
-        everything = [(shelf, slot, item) for shelf in _shelves for slot, item in shelf._items.items()]
-        for shelf, slot, item in sorted(everything, key=lambda each: each[2].size * (1 + now - each[2].used)):
+        everything = [(store, slot, item) for store in _stores for slot, item in store._items.items()]
+        for store, slot, item in sorted(everything, key=lambda each: each[2].size * (1 + now - each[2].used)):
             if item.size <= room and now - item.used < lifetime:
                 room -= item.size
             else:
-                del shelf._items[slot]
+                del store._items[slot]
 
 
 def weigh(value: Any, seen: set[int] | None = None) -> int:

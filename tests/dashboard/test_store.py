@@ -6,27 +6,27 @@ import numpy as np
 import pytest
 
 from forecast import Config, train
-from forecast.dashboard.hosting import shelf
-from forecast.dashboard.hosting.shelf import Shelf, tidy, weigh
+from forecast.dashboard.hosting import store
+from forecast.dashboard.hosting.store import Store, tidy, weigh
 
 
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
     """A host with no other visitors, whose time is `clock[0]`."""
     now = [0.0]
-    monkeypatch.setattr(shelf, "_shelves", weakref.WeakSet())
+    monkeypatch.setattr(store, "_stores", weakref.WeakSet())
     monkeypatch.setattr(time, "monotonic", lambda: now[0])
     return now
 
 
 def test_a_slot_keeps_its_latest_result_for_its_own_visitor():
-    ours, theirs = Shelf(), Shelf()
+    ours, theirs = Store(), Store()
     assert [ours.remember("slot", key, lambda n=n: n) for n, key in enumerate("aaba")] == [0, 0, 2, 3]
     assert theirs.remember("slot", "a", lambda: "their own") == "their own"
 
 
 def test_an_idle_visitors_results_expire_when_anyone_acts(clock):
-    idle, busy = Shelf(), Shelf()
+    idle, busy = Store(), Store()
     idle.put("file", b"old"), busy.put("file", b"new")
     clock[0] = 3000
     busy.get("file")
@@ -36,7 +36,7 @@ def test_an_idle_visitors_results_expire_when_anyone_acts(clock):
 
 
 def test_a_crowd_shares_one_allowance_and_small_results_outlast_large_ones(clock):
-    modest, crowd = Shelf(), [Shelf() for _ in range(30)]
+    modest, crowd = Store(), [Store() for _ in range(30)]
     modest.put("file", bytes(20_000))
     for each in crowd:
         clock[0] += 1
@@ -45,8 +45,8 @@ def test_a_crowd_shares_one_allowance_and_small_results_outlast_large_ones(clock
     assert modest.get("file")
 
 
-def test_a_shelf_goes_with_its_visitor():
-    kept = weakref.ref(Shelf().put("result", np.ones(3)))
+def test_a_store_goes_with_its_visitor():
+    kept = weakref.ref(Store().put("result", np.ones(3)))
     gc.collect()
     assert kept() is None
 
