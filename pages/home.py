@@ -4,12 +4,12 @@ from datetime import date
 
 import streamlit as st
 
+from forecast.channel import summary
 from forecast.charts import outlook as charts
 from forecast.dashboard import outlook as panels
 from forecast.dashboard.drawing import draw
 from forecast.dashboard.page import begin
 from forecast.dashboard.text import literal
-from forecast.outlook import summary
 from forecast.outlook.prediction import FEWEST_DAYS
 from forecast.phrases import day_text
 from forecast.tables import to_csv

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
+from forecast.channel import summary
 from forecast.charts import outlook as charts
 from forecast.dashboard.drawing import draw
 from forecast.dashboard.hosting.jobs import job
@@ -16,7 +17,6 @@ from forecast.dashboard.visitor import Channel, remember, visitor
 from forecast.errors import ViewcastError
 from forecast.learning import cost
 from forecast.learning.model import Model
-from forecast.outlook import summary
 from forecast.outlook.backtesting import MOST_ORIGINS, OWN, PRETRAINED, Replay, replay
 from forecast.outlook.bands import Outlook
 from forecast.outlook.prediction import horizon, predict
