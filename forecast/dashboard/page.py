@@ -13,19 +13,24 @@ from forecast.errors import ViewcastError
 from forecast.resources import ROOT
 
 _PAGES = {
-    "home": ("Forecast", "trending_up"),
-    "train": ("Train", "model_training"),
-    "compare": ("Compare", "compare_arrows"),
-    "lessons": ("Lessons", "school"),
-    "data": ("Data", "table"),
+    "Your channel": {
+        "home": ("Forecast", "trending_up"),
+        "data": ("Data", "table"),
+    },
+    "How it learns": {
+        "train": ("Train", "model_training"),
+        "compare": ("Compare", "compare_arrows"),
+        "lessons": ("Lessons", "school"),
+    },
 }
+_SIDEBAR_PIXELS = 200
+_STYLE = "<style>.stMainBlockContainer {padding: 3.75rem min(2rem, 4vw) 4rem; max-width: 78rem}</style>"
 _this_run = threading.local()
 
 
 def main() -> None:
-    st.set_page_config("Viewcast", "📈", layout="wide")
     page = _navigation()
-    st.html("<style>.stMainBlockContainer {padding-top: 4.5rem; max-width: 84rem}</style>")
+    st.html(_STYLE)
     prepare()
     tidy()
     try:
@@ -49,8 +54,13 @@ def begin() -> Channel:
 
 
 def _navigation() -> st.Page:
-    pages = [
-        st.Page(ROOT / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:")
-        for name, (title, icon) in _PAGES.items()
-    ]
-    return st.navigation(pages, position="top")
+    st.set_page_config("Viewcast", "📈", layout="wide", initial_sidebar_state=_SIDEBAR_PIXELS)
+    groups = {
+        group: [
+            st.Page(ROOT / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:")
+            for name, (title, icon) in pages.items()
+        ]
+        for group, pages in _PAGES.items()
+    }
+    # At the top, Streamlit would fold each group into a menu, and hide which pages there are.
+    return st.navigation(groups, position="sidebar", expanded=True)

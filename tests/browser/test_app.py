@@ -1,58 +1,17 @@
 """The app in real Chromium, from a cold server."""
 
-import os
 import re
 import sys
 
 import psutil
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from benchmarks.browser import CHART, FLAGS, IDLE, UPLOAD, chromium, served
+from benchmarks.browser import CHART, IDLE, UPLOAD
 from benchmarks.channels import per_video
 
-pytestmark = pytest.mark.skipif(
-    not chromium() and not os.environ.get("CI"), reason="Chromium is not on the PATH"
-)
-expect.set_options(timeout=60_000)
 
-
-@pytest.fixture(scope="module")
-def log(tmp_path_factory):
-    return tmp_path_factory.mktemp("server") / "log"
-
-
-@pytest.fixture(scope="module")
-def running(log):
-    limits = {"VIEWCAST_JOBS": "1", "VIEWCAST_MAX_SECONDS": "100000"}
-    with served(log, limits=limits) as server, sync_playwright() as playwright:
-        yield server, playwright.chromium.launch(executable_path=chromium(), args=FLAGS)
-
-
-@pytest.fixture
-def browse(running):
-    server, browser = running
-
-    def browse(path, until=CHART, **context):
-        page = browser.new_context(viewport={"width": 1280, "height": 1400}, **context).new_page()
-        page.set_default_timeout(60_000)
-        page.goto(f"{server.url}/{path}")
-        page.wait_for_selector(until)
-        return page
-
-    yield browse
-    for context in browser.contexts:
-        context.close()
-
-
-def upload(page, name, views, header="Views"):
-    data = views.rename(header).to_csv(index_label="Date").encode()
-    page.set_input_files(UPLOAD, {"name": name, "mimeType": "text/csv", "buffer": data})
-    expect(page.get_by_text(f"{len(views)} days,").first).to_be_visible()
-    page.wait_for_selector(IDLE)
-
-
-def test_upload_change_a_setting_and_see_both_charts(browse, sample):
+def test_upload_change_a_setting_and_see_both_charts(browse, upload, sample):
     page = browse("train")
     upload(page, "Totals.csv", sample[:400])
     verdict = page.get_by_text("On the test days the model is off by")
@@ -71,7 +30,7 @@ def test_upload_change_a_setting_and_see_both_charts(browse, sample):
     expect(page).to_have_url(re.compile("depth=0"))
 
 
-def test_two_visitors_see_only_their_own(browse, daily, log):
+def test_two_visitors_see_only_their_own(browse, upload, daily, log):
     first, second = browse(""), browse("")
     upload(first, "secret-one.csv", daily([111] * 100))
     expect(second.get_by_text("Sample channel (simulated)")).to_be_visible()
@@ -85,12 +44,12 @@ def test_two_visitors_see_only_their_own(browse, daily, log):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads the server's counters from /proc")
-def test_a_large_upload_reaches_no_file_and_is_not_held_unpacked(browse, running, sample):
+def test_a_large_upload_reaches_no_file_and_is_not_held_unpacked(browse, server, sample):
     def written():
-        return psutil.Process(running[0].pid).io_counters().write_chars
+        return psutil.Process(server.pid).io_counters().write_chars
 
     def held():
-        metrics = page.request.get(f"{running[0].url}/_stcore/metrics").text()
+        metrics = page.request.get(f"{server.url}/_stcore/metrics").text()
         return sum(map(int, re.findall(r'"UploadedFileManager".*} (\d+)', metrics)))
 
     page, data = browse("data"), per_video(sample.astype(int), 60)
@@ -102,7 +61,7 @@ def test_a_large_upload_reaches_no_file_and_is_not_held_unpacked(browse, running
     assert held() == 0
 
 
-def test_text_from_a_file_stays_text(browse, sample):
+def test_text_from_a_file_stays_text(browse, upload, sample):
     header = (
         "=[a](http://localhost/a) ![b](http://localhost/b) www.example.test **c** :red[d] $e$ x@example.test"
     )
@@ -120,7 +79,7 @@ def test_text_from_a_file_stays_text(browse, sample):
 
 
 @pytest.mark.parametrize("zone", ["America/Los_Angeles", "Pacific/Auckland"])
-def test_a_chart_shows_the_right_day_in_any_time_zone(browse, daily, zone):
+def test_a_chart_shows_the_right_day_in_any_time_zone(browse, upload, daily, zone):
     page = browse("", timezone_id=zone)
     upload(page, "days.csv", daily([500] * 40, "2024-01-01"))
     chart = page.locator(CHART).first
@@ -137,7 +96,7 @@ def test_a_visitor_is_queued_until_the_one_ahead_leaves(browse):
     expect(waiting.get_by_text("You are in the queue")).to_have_count(0)
 
 
-def test_holidays_events_and_runs_survive_page_switches(browse, sample):
+def test_holidays_events_and_runs_survive_page_switches(browse, upload, sample):
     page = browse("train?depth=1&epochs=5")
     upload(page, "Totals.csv", sample[:200])
     page.get_by_role("button", name="Holidays and events").click()
