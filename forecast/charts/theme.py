@@ -32,6 +32,9 @@ SPLIT_NAMES = {"train": "Training", "validation": "Validation", "test": "Test"}
 SPLIT_COLOURS = dict(zip(SPLIT_NAMES.values(), (TRAIN, VALIDATION, TEST), strict=True))
 
 Figure = dict[str, Any]
+NOTEBOOK_WIDTH = 680
+_ROOM = f"(containerSize()[0] || {NOTEBOOK_WIDTH})"
+_LEGEND: dict[str, Any] = {"orient": "top", "labelLimit": 260, "symbolOpacity": 1}
 
 
 def contenders(names: Iterable[str]) -> dict[str, str]:
@@ -41,11 +44,13 @@ def contenders(names: Iterable[str]) -> dict[str, str]:
 def colours(field: str, by_name: dict[str, str], title: str | None = None) -> alt.Color:
     """Its legend wraps into as many columns as fit, down to a phone's width."""
     # The plot's own width changes while it is laid out, and a legend that followed it would lose rows.
-    columns = {"expr": f"max(1, floor((containerSize()[0] - 80) / {36 + 6 * max(map(len, by_name))}))"}
+    columns = {"expr": f"max(1, floor(({_ROOM} - 80) / {36 + 6 * max(map(len, by_name))}))"}
     return alt.Color(
         f"{field}:N",
         scale=alt.Scale(domain=list(by_name), range=list(by_name.values())),
-        legend=alt.Legend(title=title, columns=columns, symbolSize=90, columnPadding=10, rowPadding=2),
+        legend=alt.Legend(
+            title=title, columns=columns, symbolSize=90, columnPadding=10, rowPadding=2, **_LEGEND
+        ),
     )
 
 
@@ -58,6 +63,24 @@ def figure(chart: Any, height: int = 320, **tables: pd.DataFrame) -> Figure:
     """The finished specification. Dates must be naive datetimes to show the same day in every time zone."""
     spec = chart.properties(height=height).to_dict(validate=False, context={"pre_transform": False})
     return spec | {
-        "config": {"legend": {"orient": "top", "title": None, "labelLimit": 260, "symbolOpacity": 1}},
+        "config": {"legend": {"title": None, **_LEGEND}},
         "datasets": tables,
     }
+
+
+def as_chart(figure: Figure) -> Any:
+    """An Altair chart that holds its data, to show in a notebook, save, or combine with others."""
+
+    def fill(part: Any) -> None:
+        if isinstance(getattr(part, "data", None), alt.NamedData):
+            # A frame would be refused from 5,000 rows on.
+            part.data = alt.InlineData(alt.to_values(figure["datasets"][part.data.name])["values"])
+        for kind in ("layer", "vconcat", "hconcat"):
+            for each in getattr(part, kind, ()):
+                fill(each)
+
+    # Altair combines only charts without these.
+    spec = {name: part for name, part in figure.items() if name not in ("$schema", "config", "datasets")}
+    chart = alt.Chart.from_dict(spec | ({"width": NOTEBOOK_WIDTH} if "height" in spec else {}))
+    fill(chart)
+    return chart

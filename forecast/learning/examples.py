@@ -1,14 +1,13 @@
 """A series as examples: each known day with the window of days before it."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from forecast.covariates import Covariates
 from forecast.learning.config import Config
 from forecast.learning.scaling import Scaling
 from forecast.learning.special_days import SpecialDays
@@ -56,8 +55,7 @@ def examples(
     views: pd.Series,
     config: Config,
     splits: Splits,
-    country: str | None = None,
-    events: Iterable[Any] = (),
+    covariates: Covariates = Covariates(),  # noqa: B008 (frozen)
     *,
     given: tuple[Scaling, SpecialDays] | None = None,
 ) -> Examples:
@@ -71,7 +69,7 @@ def examples(
     past, actual = windows(views, positions, window), views.to_numpy(float)[positions]
     scaling, special_days = given or (
         Scaling.of(past[:used], actual[:used], config.inputs == "log"),
-        SpecialDays.of(views.iloc[positions[0] - window : splits.validation], country, events),
+        SpecialDays.of(views.iloc[positions[0] - window : splits.validation], covariates),
     )
     marks = special_days.inputs(views.index[0], len(views))[positions]
     week = windows(views, positions, max(BASELINES.values()))

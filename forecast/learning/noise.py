@@ -1,4 +1,4 @@
-"""Whether the differences in a sweep are more than the luck of the seed."""
+"""Whether a difference is more than luck: that of the seed in a sweep, or of the days in a verdict."""
 
 from collections.abc import Sequence
 
@@ -9,24 +9,26 @@ from forecast.learning.config import SETTINGS
 from forecast.learning.splits import SPLITS
 from forecast.phrases import views_text
 
+Sample = Sequence[float] | np.ndarray
 SMALLEST_GAP = 0.01
 LONGEST_LIST = 60
 
 
-def differs(a: Sequence[float] | np.ndarray, b: Sequence[float] | np.ndarray) -> bool:
-    """Whether two sets of seeds' errors differ by over 1%, and by Welch's test at about the 5% level."""
-    first, second = np.asarray(a, float), np.asarray(b, float)
-    gap = abs(first.mean() - second.mean())
-    if min(len(first), len(second)) < 2 or gap <= SMALLEST_GAP * min(first.mean(), second.mean()):
+def significant(a: Sample, b: Sample = (0, 0)) -> bool:
+    """Whether the means differ by Welch's test at the 5% level. Without `b`, whether `a`'s differs from 0."""
+    # This import takes half a second, which a first page need not wait for.
+    from scipy.stats import ttest_ind_from_stats
+
+    if min(len(a), len(b)) < 2:
         return False
-    counts = np.array([len(first), len(second)])
-    variances = np.array([first.var(ddof=1), second.var(ddof=1)]) / counts
-    if not variances.sum():
-        return True
-    freedom = variances.sum() ** 2 / (variances**2 / (counts - 1)).sum()
-    # Student's 97.5% point, expanded in powers of the inverse degrees of freedom.
-    critical = np.polyval([1.6, 2.56, 2.82, 2.37, 1.96], 1 / freedom)
-    return bool(gap > critical * np.sqrt(variances.sum()))
+    moments = [value for each in (a, b) for value in (np.mean(each), np.std(each, ddof=1), len(each))]
+    return bool(ttest_ind_from_stats(*moments, equal_var=False).pvalue < 0.05)
+
+
+def differs(a: Sample, b: Sample) -> bool:
+    """Whether two sets of seeds' errors differ by over 1%, and significantly."""
+    first, second = np.mean(a), np.mean(b)
+    return bool(abs(first - second) > SMALLEST_GAP * min(first, second)) and significant(a, b)
 
 
 def spread(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:

@@ -18,6 +18,7 @@ def optimizer(
     """A function that takes a learning rate and moves `values` one step against `gradient`."""
     moves, squares = torch.zeros_like(values), torch.zeros_like(values)
     steps, one = values.new_zeros((), dtype=torch.float32), values.new_ones((), dtype=torch.float32)
+    kept = 0.0
 
     def sgd(rate: float) -> None:
         values.add_(gradient, alpha=-rate)
@@ -31,7 +32,10 @@ def optimizer(
         values.addcdiv_(gradient, squares.sqrt().add_(1e-10), value=-rate)
 
     def rmsprop(rate: float) -> None:
-        squares.mul_(alpha).addcmul_(gradient, gradient, value=1 - alpha)
+        # The average starts at the first gradient, so the first step is the learning rate.
+        nonlocal kept
+        squares.mul_(kept).addcmul_(gradient, gradient, value=1 - kept)
+        kept = alpha
         values.addcdiv_(gradient, squares.sqrt().add_(1e-8), value=-rate)
 
     def adam(rate: float) -> None:

@@ -11,6 +11,7 @@ import pandas as pd
 from forecast.learning.config import Config
 from forecast.learning.examples import Examples
 from forecast.learning.model import Model
+from forecast.learning.noise import significant
 from forecast.learning.splits import SPLITS
 from forecast.phrases import counted, views_text
 
@@ -103,7 +104,7 @@ class Run:
         if gains.mean() <= SMALLEST_GAIN * errors[name] or not errors[name]:
             return f"{opening}: no better than {baseline}."
         lead = f"{opening}, {gains.mean() / errors[name]:.0%} less than {baseline}"
-        if len(gains) < 14 or gains.mean() < 2 * gains.std() / np.sqrt(len(gains) - 1):
+        if len(gains) < 14 or not significant(gains):
             return f"{lead}, but over only {counted(len(gains), 'day')} that could be luck."
         return f"{lead}: it beats both simple guesses."
 

@@ -3,13 +3,14 @@
 import math
 import random
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from forecast.covariates import Covariates
 from forecast.learning import cost
 from forecast.learning.config import Config
 from forecast.learning.splits import fits
@@ -57,15 +58,14 @@ def search(
     views: pd.Series,
     config: Config,
     seconds: float,
+    covariates: Covariates = Covariates(),  # noqa: B008 (frozen)
     *,
-    country: str | None = None,
-    events: Iterable[Any] = (),
     most_bytes: float = math.inf,
     on_progress: OnProgress | None = None,
     clock: Callable[[], float] = time.monotonic,
 ) -> Iterator[Trial]:
     """Try `config`, the defaults, and then changes to the winner so far, until the time is up."""
-    start, events, rng = clock(), tuple(events), random.Random(config.seed)
+    start, rng = clock(), random.Random(config.seed)
 
     def watch(_: float) -> None:
         spent = (clock() - start) / seconds
@@ -82,7 +82,7 @@ def search(
         return in_time and memory(seeded(candidate), len(views)) <= most_bytes and fits(views, candidate)
 
     def score(candidate: Config) -> float:
-        runs = train_each(views, seeded(candidate), country=country, events=events, on_progress=watch)
+        runs = train_each(views, seeded(candidate), covariates, on_progress=watch)
         errors = [math.inf if run.diverged else run.epochs[run.kept_epoch - 1].validation_mae for run in runs]
         return float(np.mean(errors))
 

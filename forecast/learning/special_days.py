@@ -28,9 +28,9 @@ class SpecialDays:
     effects: dict[str, float] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, training: pd.Series, country: str | None, events: Iterable[Any]) -> "SpecialDays":
-        effects = _effects(training, country) if country else {}
-        return cls(Covariates.of(country).country, tuple(Covariates.of(events=events).event_days), effects)
+    def of(cls, training: pd.Series, covariates: Covariates) -> "SpecialDays":
+        effects = _effects(training, covariates.country) if covariates.country else {}
+        return cls(covariates.country, tuple(covariates.event_days), effects)
 
     @property
     def columns(self) -> int:

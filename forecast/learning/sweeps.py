@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from forecast.covariates import Covariates
 from forecast.errors import SettingsError
 from forecast.learning import cost, devices
 from forecast.learning.config import SETTINGS, Config
@@ -35,7 +36,7 @@ def sweep(
     `on_progress` is given the share done after each epoch, and cancels the sweep by raising.
     """
     configs = grid(config, **lists)
-    runs = train_each(views, configs, country=country, events=events, on_progress=on_progress)
+    runs = train_each(views, configs, Covariates.of(country, events), on_progress=on_progress)
     rows = {run.config: summary(run, lists) for run in runs}
     return pd.DataFrame([rows[each] for each in configs])
 
@@ -69,13 +70,14 @@ def summary(run: Run, names: Iterable[str] = ()) -> dict[str, Any]:
 def train_each(
     views: pd.Series,
     configs: Sequence[Config],
+    covariates: Covariates = Covariates(),  # noqa: B008 (frozen)
     *,
     country: str | None = None,
     events: Iterable[Any] = (),
     on_progress: OnProgress | None = None,
 ) -> Iterator[Run]:
     """A run for each distinct config, as it finishes. Those that differ only in seed come together."""
-    views, events = checked(views), tuple(events)
+    views, covariates = checked(views), Covariates.of(country, events) if country or events else covariates
     groups = _by_config(configs)
     # A setting that cannot fit is refused before any time is spent.
     splits = {config: split(views, config) for config in groups}
@@ -86,7 +88,7 @@ def train_each(
     for config, seeds in groups.items():
         key = (config.window, config.inputs, config.share, splits[config])
         if key not in data:
-            data = {key: examples(views, config, splits[config], country, events)}
+            data = {key: examples(views, config, splits[config], covariates)}
         size = _stack_size(config, len(views))
         for start in range(0, len(seeds), size):
             stack = seeds[start : start + size]

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import torch
 
+from forecast.covariates import Covariates
 from forecast.learning import devices, rbm
 from forecast.learning.config import Config
 from forecast.learning.descent import Descent, outputs, shape_of
@@ -34,9 +35,8 @@ def train(
 ) -> Run:
     """Train a next-day model. `on_epoch` is given each `Epoch`, and cancels the run by raising."""
     views = checked(views)
-    return fit(
-        examples(views, config, split(views, config), country, events), config, [config.seed], on_epoch
-    )[0]
+    data = examples(views, config, split(views, config), Covariates.of(country, events))
+    return fit(data, config, [config.seed], on_epoch)[0]
 
 
 def refit(model: Model, views: pd.Series, *, country: str | None = None, events: Iterable[Any] = ()) -> Model:
@@ -50,7 +50,7 @@ def refit(model: Model, views: pd.Series, *, country: str | None = None, events:
         share=1.0,
         device="auto",
     )
-    data = examples(views, config, Splits(len(views), len(views)), country, events)
+    data = examples(views, config, Splits(len(views), len(views)), Covariates.of(country, events))
     return fit(data, config, [config.seed])[0].model
 
 

@@ -53,3 +53,15 @@ def test_a_spike_gets_a_log_scale_that_starts_near_the_data():
     viral = fitted("Views", pd.Series([1000.0] * 20 + [np.nan, 1e6]))
     low, high = viral["scale"]["domain"]
     assert viral["title"] == "Views (log scale)" and 500 < low < 1000 and 1e6 < high < 2e6
+
+
+def test_a_figure_becomes_a_chart_that_holds_its_data_and_combines():
+    rows = pd.DataFrame({"date": pd.date_range("2000-01-01", periods=6000), "views": [np.nan, 2.0] * 3000})
+    line = theme.table().mark_line().encode(x="date:T", y="views:Q")
+    rule = theme.table("marks").mark_rule().encode(x="date:T")
+    layered = theme.as_chart(theme.figure(line + rule, rows=rows, marks=rows[:1]))
+    alone = theme.as_chart(theme.figure(line, rows=rows[:2]))
+    both = (layered | alone).to_dict()
+    tables = [*(layer["data"]["values"] for layer in both["hconcat"][0]["layer"]), *both["datasets"].values()]
+    assert list(map(len, tables)) == [6000, 1, 2]
+    assert all(table[0] == {"date": "2000-01-01T00:00:00", "views": None} for table in tables)

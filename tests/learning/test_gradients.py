@@ -84,9 +84,18 @@ def test_optimizers_match_torch(name, theirs):
     step, reference = optimizer(name, values, gradient, momentum=0.8, alpha=0.7), theirs([expected])
     for seed in range(1, 21):
         expected.grad = gradient.copy_(normal(50, seed=seed)).clone()
+        if name == "rmsprop" and seed == 1:
+            # torch's average starts at zero, and the lecture's at the first gradient.
+            reference.state[expected] = {"step": torch.zeros(()), "square_avg": gradient**2}
         step(0.05)
         reference.step()
     torch.testing.assert_close(values, expected.detach())
+
+
+def test_rmsprops_first_step_is_the_learning_rate():
+    values = torch.zeros(2)
+    optimizer("rmsprop", values, torch.tensor([300.0, -0.02]))(0.1)
+    assert values.tolist() == pytest.approx([-0.1, 0.1], rel=1e-4)
 
 
 def test_an_epoch_visits_each_row_once_and_members_resample():

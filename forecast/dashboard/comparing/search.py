@@ -1,7 +1,5 @@
 """The Compare page's search, which keeps what it finished when it is stopped."""
 
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
@@ -31,11 +29,9 @@ def find_settings(channel: Channel) -> None:
         admit(seconds)
         trials.clear()
         with stoppable(slot, "Searching", need) as report:
-            options: dict[str, Any] = channel.covariates.keywords | {
-                "most_bytes": need,
-                "on_progress": report,
-            }
-            for trial in search(channel.views, config, seconds, **options):
+            for trial in search(
+                channel.views, config, seconds, channel.covariates, most_bytes=need, on_progress=report
+            ):
                 trials.append(trial)
         if trials:
             settings.use(winner(trials).config)

@@ -67,9 +67,7 @@ def sweep(channel: Channel) -> None:
         need = admit_all(channel, configs)
         result.config, result.names, result.planned, result.rows = config, tuple(lists), len(configs), []
         with stoppable(slot, f"Training {len(configs)} models", need) as report:
-            for run in sweeps.train_each(
-                channel.views, configs, **channel.covariates.keywords, on_progress=report
-            ):
+            for run in sweeps.train_each(channel.views, configs, channel.covariates, on_progress=report):
                 result.rows.append(sweeps.summary(run, [*lists, "seed"]))
     if len(result.rows) < result.planned:
         slot.info(
