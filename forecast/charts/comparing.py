@@ -34,7 +34,7 @@ def _curves(names: tuple[str, ...], log: bool) -> theme.Figure:
     )
 
 
-def spread(
+def seed_ranges(
     table: pd.DataFrame, across: str, title: str, by: str = "split", legend: str | None = None
 ) -> theme.Figure:
     """Mean errors along `across`, with bars from the best seed to the worst, in a colour per `by`."""

@@ -8,8 +8,7 @@ import streamlit as st
 
 from forecast.dashboard.text import literal
 from forecast.errors import SettingsError
-from forecast.learning.config import PRESETS, SETTINGS, Config, read_settings
-from forecast.learning.setting import Setting
+from forecast.learning.config import PRESETS, SETTINGS, Config, Setting, read_settings
 from forecast.phrases import word
 
 MAIN = ("window", "depth", "width", "optimizer")

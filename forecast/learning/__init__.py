@@ -1,1 +1,6 @@
-"""Next-day models trained on one channel: settings, network, trainer, diagnosis and sweeps."""
+"""One channel's next-day model, in the order of its making.
+
+`config` declares the settings. `splits` and `examples` turn a series into rows to learn from. `network`,
+`optimizers` and `descent` are the maths, and `cost` what it takes. `trainer` gives a `run` with its `model`.
+`diagnosis`, `inside` and `playback` explain a run, and `sweeps` and `noise` compare many.
+"""

@@ -1,11 +1,13 @@
-"""What a job will take, estimated before it starts, so that a host can refuse it."""
+"""What a job will take, estimated before it starts so that it can be refused, and where it runs."""
 
 import math
 
-from forecast.learning import rbm
+import torch
+
+from forecast.errors import SettingsError
 from forecast.learning.config import Config
-from forecast.learning.descent import BLOCK, shape_of
-from forecast.learning.special_days import LAGS
+from forecast.learning.descent import BLOCK, RBM_EPOCHS, shape_of
+from forecast.learning.examples import LAGS
 from forecast.learning.splits import auto_window, default_splits
 
 # Seconds on one core of a recent server.
@@ -35,7 +37,7 @@ def work(config: Config, days: int) -> float:
         + (3 * rows + days) * (size + 10 * units) * PER_MULTIPLY_ADD
         + bool(config.dropout) * rows * units * PER_RANDOM_NUMBER
     )
-    return epoch * (config.epochs + config.pretrain * rbm.EPOCHS * (2 + config.depth / 6))
+    return epoch * (config.epochs + config.pretrain * RBM_EPOCHS * (2 + config.depth / 6))
 
 
 def memory(config: Config, days: int, seeds: int = 1) -> int:
@@ -51,3 +53,23 @@ def memory(config: Config, days: int, seeds: int = 1) -> int:
 
 def _inputs(config: Config, days: int) -> int:
     return (config.window or auto_window(days)) + 2 * len(LAGS)
+
+
+# A GPU spends about 0.2 ms launching an update's kernels, in which a core does this many multiply-adds.
+WORTH_A_GPU = 10_000_000
+
+
+def devices() -> list[str]:
+    """The devices on this machine, fastest first."""
+    gpus = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+    return [name for name, present in gpus.items() if present] + ["cpu"]
+
+
+def device_for(name: str, products: float) -> torch.device:
+    """The device for a job with this many multiply-adds per update."""
+    if name == "cpu" or (name == "auto" and products < WORTH_A_GPU):
+        return torch.device("cpu")
+    present = devices()
+    if name != "auto" and name not in present:
+        raise SettingsError(f"This machine has no {name} device. Choose auto or {' or '.join(present)}.")
+    return torch.device(present[0] if name == "auto" else name)

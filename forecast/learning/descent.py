@@ -105,3 +105,30 @@ class Descent:
 
     def _generators(self, device: torch.device | str) -> list[torch.Generator]:
         return [torch.Generator(device).manual_seed(int(rng.integers(2**62))) for rng in self._shufflers]
+
+
+RBM_EPOCHS = 5
+# The first layer's inputs are unbounded, so it needs shorter steps.
+FIRST_RBM_RATE, RBM_RATE = 0.01, 0.2
+
+
+def pretrain(descent: Descent) -> None:
+    """Train each hidden layer as a restricted Boltzmann machine, by one-step contrastive divergence."""
+    layers = descent.network.layers[:-1]
+    for index, (weight, bias, _) in enumerate(layers):
+        visible_bias = weight.new_zeros(len(weight), 1, weight.shape[1])
+        for _epoch in range(RBM_EPOCHS):
+            for visible, _targets in descent.batches():
+                for below in layers[:index]:
+                    visible = torch.baddbmm(below.bias, visible, below.weight).sigmoid_()
+                hidden = torch.baddbmm(bias, visible, weight).sigmoid_()
+                rebuilt = torch.baddbmm(visible_bias, descent.uniform(hidden).lt_(hidden), weight.mT)
+                if index:
+                    rebuilt.sigmoid_()
+                echo = torch.baddbmm(bias, rebuilt, weight).sigmoid_()
+                rate = (
+                    (RBM_RATE if index else FIRST_RBM_RATE) * min(1, 100 / weight.shape[2]) / visible.shape[1]
+                )
+                weight.add_(visible.mT @ hidden - rebuilt.mT @ echo, alpha=rate)
+                bias.add_((hidden - echo).sum(1, keepdim=True), alpha=rate)
+                visible_bias.add_((visible - rebuilt).sum(1, keepdim=True), alpha=rate)

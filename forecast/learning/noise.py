@@ -31,7 +31,7 @@ def differs(a: Sample, b: Sample) -> bool:
     return bool(abs(first - second) > SMALLEST_GAP * min(first, second)) and significant(a, b)
 
 
-def spread(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+def seed_ranges(table: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     """A row per combination of `names` (as text) and split: the mean, low and high error across its seeds."""
     rows = [
         dict(zip(names, values, strict=True))

@@ -10,9 +10,9 @@ import pandas as pd
 import torch
 
 from forecast.covariates import Covariates
-from forecast.learning import devices, rbm
+from forecast.learning import cost
 from forecast.learning.config import Config
-from forecast.learning.descent import Descent, outputs, shape_of
+from forecast.learning.descent import Descent, outputs, pretrain, shape_of
 from forecast.learning.examples import Examples, examples
 from forecast.learning.model import Model
 from forecast.learning.network import Network
@@ -80,7 +80,7 @@ def fit(data: Examples, config: Config, seeds: Sequence[int], on_epoch: OnEpoch 
     """Train `config` once per seed, in one stack. `on_epoch` hears from each seed that is still going."""
     rows, members = data.training_rows, config.members
     products = 3 * len(seeds) * members * shape_of(config, data.x.shape[1]).parameters
-    device = devices.choose(config.device, products * min(config.batch_size, rows))
+    device = cost.device_for(config.device, products * min(config.batch_size, rows))
     x, y = torch.from_numpy(data.x).to(device), torch.from_numpy(data.y[:rows, None]).to(device)
     descent = Descent(config, seeds, x[:rows], y)
     network = descent.network
@@ -89,7 +89,7 @@ def fit(data: Examples, config: Config, seeds: Sequence[int], on_epoch: OnEpoch 
     best = Network(network.shape, network.count, device)
     best.values.copy_(network.values)
     if config.pretrain:
-        rbm.pretrain(descent)
+        pretrain(descent)
 
     for number in range(1, config.epochs + 1):
         with torch.inference_mode(), np.errstate(all="ignore"):

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from forecast import Config, SettingsError
-from forecast.learning.activations import ACTIVATIONS
 from forecast.learning.config import PRESETS, SETTINGS, differing, read_settings
+from forecast.learning.network import ACTIVATIONS
 
 
 @pytest.mark.parametrize("setting", SETTINGS.values(), ids=SETTINGS)

@@ -6,11 +6,11 @@ import torch
 from torch.overrides import TorchFunctionMode
 
 from forecast import Config, SettingsError, train
-from forecast.learning import devices, rbm
+from forecast.learning import cost
 from forecast.learning.config import SETTINGS
-from forecast.learning.descent import Descent, outputs
+from forecast.learning.descent import Descent, outputs, pretrain
 
-GPUS = devices.available()[:-1]
+GPUS = cost.devices()[:-1]
 
 
 class Strays(TorchFunctionMode):
@@ -48,20 +48,20 @@ def test_pretraining_stays_on_the_device():
     x = torch.empty(8, 7, device="meta")
     descent = Descent(Config(width=4, activation="sigmoid"), [0], x, x[:, :1])
     with Strays() as strays:
-        rbm.pretrain(descent)
+        pretrain(descent)
     assert set(strays.calls) == {"to"}
 
 
 def test_auto_takes_a_gpu_for_large_jobs_only(monkeypatch, sample):
-    monkeypatch.setattr(devices, "available", lambda: ["cuda", "cpu"])
-    assert devices.choose("auto", 1e9).type == devices.choose("cuda", 1).type == "cuda"
-    assert devices.choose("cpu", 1e9).type == train(sample, Config(epochs=1)).device == "cpu"
+    monkeypatch.setattr(cost, "devices", lambda: ["cuda", "cpu"])
+    assert cost.device_for("auto", 1e9).type == cost.device_for("cuda", 1).type == "cuda"
+    assert cost.device_for("cpu", 1e9).type == train(sample, Config(epochs=1)).device == "cpu"
 
 
 @pytest.mark.parametrize("name", ["cuda", "mps"])
 def test_an_absent_device_is_a_clear_error(monkeypatch, sample, name):
-    monkeypatch.setattr(devices, "available", lambda: ["cpu"])
-    assert devices.choose("auto", 1e9).type == "cpu"
+    monkeypatch.setattr(cost, "devices", lambda: ["cpu"])
+    assert cost.device_for("auto", 1e9).type == "cpu"
     with pytest.raises(SettingsError, match=f"no {name} device"):
         train(sample, Config(device=name))
 

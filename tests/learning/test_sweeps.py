@@ -7,9 +7,8 @@ import pytest
 
 from forecast import Config, SettingsError, sweep, train
 from forecast.learning import cost, noise
-from forecast.learning.search import Trial, search, winner
 from forecast.learning.splits import default_splits
-from forecast.learning.sweeps import grid, memory
+from forecast.learning.sweeps import Trial, grid, memory, search, winner
 
 QUICK = Config(window=7, width=8, epochs=5, loss="mse")
 
@@ -66,8 +65,8 @@ def test_the_verdict_ranks_by_validation_and_tells_noise_from_difference():
     verdict = noise.noise_verdict(table, ["depth"])
     assert "200 views a day, for depth 2" in verdict
     assert "depth 1 is only noise" in verdict and "beats depth 0" in verdict
-    spread = noise.spread(table, ["depth"]).set_index(["depth", "split"])
-    assert spread.loc[("1", "validation")].to_dict() == {"mean": 205, "low": 195, "high": 215}
+    ranges = noise.seed_ranges(table, ["depth"]).set_index(["depth", "split"])
+    assert ranges.loc[("1", "validation")].to_dict() == {"mean": 205, "low": 195, "high": 215}
     assert "one seed" in noise.noise_verdict(runs({0: [300], 1: [200]}), ["depth"])
 
 

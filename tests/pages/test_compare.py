@@ -7,7 +7,7 @@ from forecast import Config, sweep
 from forecast.charts import comparing as charts
 from forecast.dashboard.comparing import search as search_panel
 from forecast.learning import noise, sweeps
-from forecast.learning.search import search
+from forecast.learning.sweeps import search
 
 QUICK = {"epochs": "4", "width": "8"}
 
@@ -88,6 +88,6 @@ def test_the_charts_are_valid(sample):
     table = sweep(sample, Config(epochs=2), depth=[0, 1], seed=[0, 1])
     for figure in (
         charts.curves({f"Run {number}": run.history for number, run in enumerate(runs)}, "test"),
-        charts.spread(noise.spread(table, ["depth"]), "depth", "Depth"),
+        charts.seed_ranges(noise.seed_ranges(table, ["depth"]), "depth", "Depth"),
     ):
         alt.Root.validate(figure | {"datasets": {}})

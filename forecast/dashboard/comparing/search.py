@@ -9,7 +9,7 @@ from forecast.dashboard.drawing import tabulate
 from forecast.dashboard.hosting.limits import admit, job_bytes
 from forecast.dashboard.training.runs import admit_all
 from forecast.dashboard.visitor import Channel, remember
-from forecast.learning.search import Trial, search, winner
+from forecast.learning.sweeps import Trial, search, winner
 from forecast.phrases import counted, views_text
 
 

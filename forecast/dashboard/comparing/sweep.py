@@ -106,15 +106,15 @@ def _values(channel: Channel, name: str, most: int) -> list[str]:
 def _sweep_result(result: _Sweep) -> None:
     def compute() -> tuple[pd.DataFrame, str, dict[str, str], list[Any]]:
         table = pd.DataFrame(result.rows)
-        spread = noise.spread(table, names)
-        spread[list(names)] = spread[list(names)].map(word)
+        ranges = noise.seed_ranges(table, names)
+        ranges[list(names)] = ranges[list(names)].map(word)
         title = SETTINGS[names[0]].label
         if len(names) == 1:
-            figures = [charts.spread(spread, names[0], title)]
+            figures = [charts.seed_ranges(ranges, names[0], title)]
         else:
-            parts = (spread[spread["split"] == part] for part in SPLIT_NAMES)
+            parts = (ranges[ranges["split"] == part] for part in SPLIT_NAMES)
             figures = [
-                charts.spread(part, names[0], title, names[1], settings.short_label(names[1]))
+                charts.seed_ranges(part, names[0], title, names[1], settings.short_label(names[1]))
                 for part in parts
             ]
         return table, noise.noise_verdict(table, names), noise.best(table, names), figures

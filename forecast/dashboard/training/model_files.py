@@ -10,9 +10,8 @@ from forecast.dashboard.hosting.limits import admit
 from forecast.dashboard.visitor import visitor
 from forecast.errors import ViewcastError
 from forecast.learning import cost
-from forecast.learning.model import Model
+from forecast.learning.model import Model, load, save
 from forecast.learning.run import Run
-from forecast.learning.saving import load, save
 
 
 def loaded() -> Model | None:

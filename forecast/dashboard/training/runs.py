@@ -13,7 +13,7 @@ from forecast.dashboard.hosting.jobs import job, throttled
 from forecast.dashboard.hosting.limits import admit
 from forecast.dashboard.training import model_files
 from forecast.dashboard.visitor import Channel, remember, visitor
-from forecast.learning import cost, devices
+from forecast.learning import cost
 from forecast.learning.config import Config
 from forecast.learning.diagnosis import Diagnosis, diagnose, references
 from forecast.learning.run import Epoch, Run
@@ -46,7 +46,7 @@ def admit_all(channel: Channel, configs: Iterable[Config]) -> int:
     days, wanted = len(channel.views), list(configs)
     for config in {replace(config, seed=0) for config in wanted}:
         split(channel.views, config)
-        devices.choose(config.device, 0)
+        cost.device_for(config.device, 0)
     admit(sum(cost.work(config, days) for config in wanted), need := memory(wanted, days))
     return need
 
