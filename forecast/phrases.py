@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 _LONGEST_QUOTE = 60
+_LARGE = ((1e12, " trillion"), (1e9, " billion"), (1e6, " million"))
 _WORDS = {
     "sgd": "SGD", "rmsprop": "RMSProp", "mae": "MAE", "mse": "MSE", "relu": "ReLU", "leaky": "Leaky ReLU",
     "parametric": "Parametric ReLU", "elu": "ELU", "cpu": "CPU", "cuda": "CUDA", "mps": "MPS",
@@ -39,13 +40,13 @@ def decimals(size: float) -> int:
 
 
 def views_text(views: float) -> str:
-    return f"{views:,.{decimals(abs(views)) if views else 0}f}".replace("-", "−")
+    places = decimals(abs(views))
+    return f"{views:,.{places}f}".replace("-", "−") if round(views, places) else "0"
 
 
-def rough(value: float) -> str:
+def rough(value: float, digits: int = 3) -> str:
     """Three digits, as more would claim a precision that a forecast has not."""
-    rounded = float(f"{value:.3g}")
-    for size, unit in ((1e9, "billion"), (1e6, "million")):
-        if rounded >= size:
-            return f"{rounded / size:,.10g} {unit}"
-    return f"{rounded:,.10g}"
+    size = float(f"{abs(value):.{digits}g}")
+    size = round(size, 4) if size < 1 else size
+    scale, unit = next((large for large in _LARGE if size >= large[0]), (1, ""))
+    return f"{'−' if value < 0 and size else ''}{size / scale:,.12g}{unit}"

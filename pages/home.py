@@ -34,6 +34,8 @@ with st.container(border=True):
             [days for days in (30, 90, 365) if days <= len(outlook.daily)],
             default=30,
             required=True,
+            key="days_ahead",
+            persist_state="session",
             help="How far to show. A longer history lets Viewcast look further ahead.",
         )
         st.download_button(

@@ -37,7 +37,7 @@ def _figure(rows: pd.DataFrame, label: str, height: int) -> theme.Figure:
     rule = theme.table().mark_rule(color=theme.ACTUAL).encode(date_axis())
     rule = rule.encode(opacity=alt.when(pointed).then(alt.value(0.5)).otherwise(alt.value(0)))
     layers = [
-        layer(forecast, "low").mark_area(opacity=0.2).encode(y2="high:Q", detail="start:T"),
+        layer(forecast, "low").mark_area(opacity=0.32).encode(y2="high:Q", detail="start:T"),
         layer(actual, "actual").mark_line(strokeWidth=1.5).interactive(bind_y=False),
         layer(forecast, "median").mark_line(strokeWidth=2).encode(detail="start:T"),
         rule.encode(tooltip=[date_tip(), *tips]).add_params(pointed),
