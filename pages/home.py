@@ -6,8 +6,12 @@ import streamlit as st
 
 from forecast.channel import summary
 from forecast.charts import outlook as charts
-from forecast.dashboard import outlook as panels
 from forecast.dashboard.drawing import draw
+from forecast.dashboard.forecasting.goal import goal
+from forecast.dashboard.forecasting.periods import totals
+from forecast.dashboard.forecasting.results import Results, chosen_model
+from forecast.dashboard.forecasting.trust import trust
+from forecast.dashboard.forecasting.unusual import unusual_days
 from forecast.dashboard.page import begin
 from forecast.dashboard.text import literal
 from forecast.outlook.prediction import FEWEST_DAYS
@@ -19,13 +23,13 @@ views = channel.views
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.header(f"{literal(channel.label)} after {day_text(views.index[-1])}", anchor=False, width="stretch")
-    forecaster = panels.Forecaster(channel, panels.chosen_model())
-outlook, unusual = forecaster.outlook(), forecaster.unusual()
+    results = Results(channel, chosen_model())
+outlook, unusual = results.outlook(), results.unusual()
 if channel.is_sample:
     st.caption("This is a made-up channel. Upload your own export above to see your forecast.")
 elif stale := summary.staleness(views, date.today()):
     st.info(stale, icon=":material/history:")
-panels.totals(channel, outlook)
+totals(channel, outlook)
 
 with st.container(border=True):
     with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
@@ -48,7 +52,7 @@ with st.container(border=True):
             help="A CSV with each day's forecast and range, and those of the total up to that day.",
         )
     shown = views.iloc[-max(3 * days, 120) :], outlook.daily.iloc[:days]
-    draw(forecaster.remember("ahead", lambda: charts.ahead(*shown, unusual, channel.label), days))
+    draw(results.remember("ahead", lambda: charts.ahead(*shown, unusual, channel.label), days))
     st.caption(
         "Four days in five should fall in the shaded range. The line is a typical day, so it does not add "
         "up to the totals, which also allow for the odd very good or very bad day."
@@ -56,8 +60,8 @@ with st.container(border=True):
 
 left, right = st.columns(2, border=True)
 with left:
-    panels.goal(channel, outlook)
+    goal(channel, outlook)
 with right:
-    panels.unusual_days(unusual, judged=views.count() > FEWEST_DAYS)
+    unusual_days(unusual, judged=views.count() > FEWEST_DAYS)
 with st.container(border=True):
-    panels.trust(forecaster)
+    trust(results)

@@ -1,0 +1,1 @@
+"""The Forecast page: a file for each panel, which `pages/home.py` puts in order."""
