@@ -1,114 +1,108 @@
-"""Read a file: choose its table, its column and its group, and make the series."""
+"""What was read: the series to forecast, and the other metrics, groups and videos beside it."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from datetime import date
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from html import escape
 
-import numpy as np
 import pandas as pd
 
 from forecast.errors import InputError
-from forecast.intake import words
-from forecast.intake.candidates import Candidate, chosen_table
-from forecast.intake.coverage import check_whole
-from forecast.intake.groups import Groups, groups
-from forecast.intake.limits import Limits
-from forecast.intake.log import Log
-from forecast.intake.metrics import Metric
-from forecast.intake.options import Corrections
-from forecast.intake.rows import Rows, daily
-from forecast.intake.selection import by_name, chosen_group, chosen_metric
-from forecast.intake.series import trimmed
-from forecast.intake.sources import Source, sheets
-from forecast.intake.values import row_values
+from forecast.phrases import counted, listed, quoted
+from forecast.series import Kind, kind_of
 
-_LIMITS = Limits()
+VIDEO = "Video"
+_NO_DAYS = pd.DataFrame(index=pd.DatetimeIndex([], name="date"))
+_NO_VIDEOS = pd.DataFrame(
+    {"title": pd.array([], str), "published": pd.to_datetime([])}, pd.Index([], str, name="id")
+)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Reading:
-    """`views` has every day, NaN where missing, and `label` says what they count.
+    """`views` has every day, NaN where missing. `label` says what they count, and `subject` whose they are.
 
     `choices` has the values that each correction could take, and `chosen` the ones in use.
+    `metrics` has a column per daily measure, `label` among them, and `kinds` the kind of each.
+    `breakdowns` splits the chosen metric in each way that the files do: by "Video", country, source and
+    so on. `videos` has each video's title and publish date by id. Choosing a group changes neither of
+    these two, and leaves the series without that choice in `ungrouped`.
     """
 
     views: pd.Series
-    notes: list[str]
-    label: str
-    choices: dict[str, tuple[str, ...]]
-    chosen: dict[str, str]
+    notes: list[str] = field(default_factory=list)
+    label: str = "Views"
+    choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    chosen: dict[str, str] = field(default_factory=dict)
+    subject: str = ""
+    metrics: pd.DataFrame = field(default_factory=lambda: _NO_DAYS)
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    breakdowns: dict[str, pd.DataFrame] = field(default_factory=dict)
+    videos: pd.DataFrame = field(default_factory=_NO_VIDEOS.copy)
+    ungrouped: pd.Series | None = None
 
+    def __post_init__(self) -> None:
+        kinds = {name: Kind(kind) for name, kind in self.kinds.items()}
+        self.views.attrs["kind"] = kinds.get(self.label) or kind_of(self.views)
+        object.__setattr__(self, "kinds", kinds | {self.label: self.kind})
+        if self.label not in self.metrics:
+            alone = pd.DataFrame({self.label: self.views.to_numpy()}, self.views.index)
+            whole = pd.concat([alone, self.metrics], axis=1, sort=True) if self.metrics.size else alone
+            object.__setattr__(self, "metrics", whole)
 
-def read(
-    source: Source, *, limits: Limits = _LIMITS, today: date | None = None, **corrections: Any
-) -> Reading:
-    """Read a path or a file's bytes. The `corrections` are the fields of `Corrections`."""
-    today = today or date.today()
-    found = chosen_table(sheets(source, limits), Corrections(**corrections), limits, today)
-    metric = chosen_metric(found, found.log)
-    grouping = groups(found.table, found.days, metric.column, limits)
-    column = _column(found, metric, grouping, found.log)
-    return column.reading(chosen_group(column.rows, grouping, found.log), today)
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.views)
 
+    @property
+    def whole(self) -> pd.Series:
+        """The views with no group chosen."""
+        return self.views if self.ungrouped is None else self.ungrouped
 
-def read_each(
-    source: Source, *, limits: Limits = _LIMITS, today: date | None = None, **corrections: Any
-) -> Iterator[tuple[str, Reading | InputError]]:
-    """Every series of a file by name: each group of a long table, or else each column of numbers.
+    @property
+    def grouped_by(self) -> str:
+        return next(iter(self.breakdowns), "")
 
-    A series that cannot be used comes as its error. A fault of the whole file is raised.
-    """
-    today, wanted = today or date.today(), Corrections(**corrections)
-    found = chosen_table(sheets(source, limits), wanted, limits, today)
-    log = found.log.copy()
-    metric = chosen_metric(found, log)
-    grouping = groups(found.table, found.days, metric.column, limits)
-    log.choose("group", grouping.names, None)
-    if grouping.names:
-        column = _column(found, metric, grouping, log)
-        order = np.argsort(grouping.of_row, kind="stable")
-        members = np.split(order, np.cumsum(np.bincount(grouping.of_row))[:-1])
-        for name, rows in zip(grouping.names, members, strict=True):
-            if wanted.group in (None, name):
-                yield name, _or_error(column.reading, rows, today)
-        return
+    @property
+    def groups(self) -> pd.DataFrame:
+        """The first of `breakdowns`: a column per country, source, channel or video id."""
+        return self.breakdowns[self.grouped_by] if self.breakdowns else _NO_DAYS.copy()
 
-    def whole(metric: Metric) -> Reading:
-        return _column(found, metric, grouping, found.log.copy()).reading(slice(None), today)
+    def series(self, name: str) -> pd.Series:
+        """One of `metrics`, from its first known day to its last, carrying its kind."""
+        if name == self.label:
+            return self.views
+        if name not in self.metrics:
+            offered = list(self.metrics)
+            raise InputError(f"There is no metric {quoted(name)}, only {listed(offered)}.", "metric", offered)
+        column = self.metrics[name]
+        result = column.loc[column.first_valid_index() : column.last_valid_index()]
+        result.attrs = {"kind": self.kinds.get(name) or kind_of(result)}
+        return result
 
-    for name, each in by_name(found).items():
-        if wanted.metric in (None, name):
-            yield name, _or_error(whole, each)
+    def __repr__(self) -> str:
+        facts = [f"  {name}: {text}" for name, text in self._facts()]
+        return "\n".join([f"Reading of {self._heading()}", *facts])
 
+    def _repr_html_(self) -> str:
+        left = 'style="text-align:left"'
+        facts = (
+            f"<tr><th {left}>{name}</th><td {left}>{escape(text)}</td></tr>" for name, text in self._facts()
+        )
+        days = self.metrics.to_html(max_rows=6, max_cols=8, border=0)
+        return f"<p><b>Reading of {escape(self._heading())}</b></p><table>{''.join(facts)}</table>{days}"
 
-class _Column(NamedTuple):
-    """One metric on every row of a table. `stamps` are the rows' times of day, if they have any."""
+    def _heading(self) -> str:
+        days = self.views.index
+        about = f"{self.label}, {self.subject}" if self.subject else self.label
+        return (
+            f"{about} ({self.kind}): {counted(len(days), 'day')}, {days[0]:%Y-%m-%d} to {days[-1]:%Y-%m-%d}"
+        )
 
-    label: str
-    rows: Rows
-    stamps: np.ndarray | None
-    sounds_running: bool
-    log: Log
-
-    def reading(self, index: np.ndarray | slice, today: date) -> Reading:
-        log = self.log.copy()
-        stamps = None if self.stamps is None else self.stamps[index]
-        views = trimmed(*daily(self.rows.where(index), stamps, self.sounds_running, log), log, today)
-        return Reading(views, log.notes, self.label, log.choices, log.chosen)
-
-
-def _column(found: Candidate, metric: Metric, grouping: Groups, log: Log) -> _Column:
-    table = found.table
-    values = row_values(table, metric, log)
-    check_whole(table, metric.column, found.days, values, log)
-    stamps = table.codes(table.date_column) if grouping.hourly else None
-    sounds_running = bool(words.RUNNING.search(table.header[metric.column])) and not metric.is_sum
-    return _Column(metric.label, Rows(found.days, values, grouping.part), stamps, sounds_running, log)
-
-
-def _or_error(make: Callable[..., Reading], *arguments: Any) -> Reading | InputError:
-    try:
-        return make(*arguments)
-    except InputError as error:
-        return error.with_traceback(None)
+    def _facts(self) -> list[tuple[str, str]]:
+        splits = [f"{days.shape[1]:,} by {by}" for by, days in self.breakdowns.items()]
+        facts = [
+            ("metrics", listed(list(self.metrics), 8)),
+            ("groups", ", ".join(splits)),
+            ("videos", f"{len(self.videos):,}" if len(self.videos) else ""),
+            *(("note", note) for note in self.notes),
+        ]
+        return [fact for fact in facts if fact[1]]

@@ -18,7 +18,7 @@ def is_running(values: np.ndarray, steps: np.ndarray, hinted: bool, log: Log) ->
                 "The numbers rise nearly every day, and were read as daily counts. "
                 "If they are a running total, set Counts to running."
             )
-    return log.choose("counts", COUNTS, COUNTS[running]) == "running"
+    return log.choose("counts", list(COUNTS), "running" if running else "daily") == "running"
 
 
 def only_rises(steps: np.ndarray, hinted: bool = False) -> bool:
