@@ -5,6 +5,7 @@ import streamlit as st
 from forecast.charts import history
 from forecast.dashboard.channel_bar import show_notes
 from forecast.dashboard.corrections import corrections
+from forecast.dashboard.download import download
 from forecast.dashboard.drawing import draw
 from forecast.dashboard.page import begin
 from forecast.dashboard.visitor import remember
@@ -24,13 +25,11 @@ else:
 with st.container(border=True):
     draw(remember("data series", channel.key, lambda: history.series(views, channel.label)))
     st.caption("Scroll to zoom, drag to move, and double-click to reset.")
-st.download_button(
+download(
     "Download the clean CSV",
     lambda: to_csv(views.rename(channel.label).to_frame()),
     "daily.csv",
     "text/csv",
-    icon=":material/download:",
-    on_click="ignore",
     help="One row per day, with missing days left empty.",
 )
 

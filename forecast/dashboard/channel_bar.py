@@ -2,18 +2,16 @@
 
 import streamlit as st
 
-from forecast.calendars import countries
-from forecast.covariates import Covariates
+from forecast.calendars import place_name
 from forecast.dashboard import upload
 from forecast.dashboard.hosting.files import uploader
-from forecast.dashboard.special_days import special_days
+from forecast.dashboard.special_days import special_days, unread_events
 from forecast.dashboard.text import literal
 from forecast.dashboard.visitor import Channel, visitor
 from forecast.errors import InputError
 from forecast.intake import Reading
 from forecast.intake.options import ORDERS
 from forecast.phrases import counted, day_text
-from forecast.resources import SAMPLE_COUNTRY
 
 _STEPS = """
 1. In YouTube Studio, open **Analytics**, then **Advanced mode**.
@@ -29,17 +27,17 @@ _MOST_OFFERED = 50
 def channel_bar() -> Channel | None:
     """The visitor's channel, or None once the reason for refusing their file is on the page."""
     guest = visitor()
-    st.session_state.setdefault("country", None if guest.upload else SAMPLE_COUNTRY)
     with st.container(border=True):
         about, drop = st.columns([3, 2], vertical_alignment="center")
         heading, buttons = about.empty(), about.container(horizontal=True, gap="xsmall")
         with drop:
             help = "A CSV, TSV, xlsx or zip export. A new one replaces the one on show."
             uploader("upload", "Your daily views", upload.switch_to, help=help)
-    st.session_state["queue_notice"] = st.empty()
     buttons.popover("How to export", icon=":material/help:", help="Get your file.").markdown(_STEPS)
     with buttons.popover("Holidays and events", icon=":material/event:", help="Say which days are special."):
-        country, events = special_days()
+        special_days()
+    unread_events()
+    country, events = guest.covariates.country, guest.covariates.events
 
     key, reading = upload.reading()
     name = guest.upload.name if guest.upload else "Sample channel (simulated)"
@@ -51,7 +49,7 @@ def channel_bar() -> Channel | None:
         return None
     days = reading.views.index
     facts = [f"{counted(len(days), 'day')}, {day_text(days[0])} to {day_text(days[-1])}"]
-    facts += [f"holidays of {countries()[country]}"] if country else []
+    facts += [f"holidays of {place_name(country)}"] if country else []
     facts += [counted(len(events), "event")] if events else []
     heading.markdown(f"**{literal(name)}** · {' · '.join(facts)}")
     with buttons:
@@ -60,8 +58,7 @@ def channel_bar() -> Channel | None:
             with st.popover(counted(len(reading.notes), "note"), icon=":material/info:", help=noted):
                 show_notes(reading)
         _remove_button()
-    covariates = Covariates.of(country, events)
-    return Channel((key, covariates), reading, guest.upload is None, covariates)
+    return Channel(key, reading, guest.upload is None, guest.covariates)
 
 
 def show_notes(reading: Reading) -> None:

@@ -1,14 +1,15 @@
 """The frame around every page: navigation, the channel bar and errors."""
 
-import threading
+from pathlib import Path
 
 import streamlit as st
 
 from forecast.dashboard.channel_bar import channel_bar
+from forecast.dashboard.hosting.internals import this_run
 from forecast.dashboard.hosting.startup import prepare
 from forecast.dashboard.hosting.store import tidy
 from forecast.dashboard.text import literal
-from forecast.dashboard.visitor import Channel
+from forecast.dashboard.visitor import Channel, visitor
 from forecast.errors import ViewcastError
 from forecast.resources import ROOT
 
@@ -23,30 +24,35 @@ _PAGES = {
         "lessons": ("Lessons", "school"),
     },
 }
+_SCRIPT = Path(__file__).with_name("frame.js").read_text("utf-8")
 _SIDEBAR_PIXELS = 200
 _STYLE = "<style>.stMainBlockContainer {padding: 3.75rem min(2rem, 4vw) 4rem; max-width: 78rem}</style>"
-_this_run = threading.local()
 
 
 def main() -> None:
     page = _navigation()
     st.html(_STYLE)
+    with st.sidebar:
+        st.components.v2.component("frame", js=_SCRIPT)()
     prepare()
     tidy()
+    guest = visitor()
     try:
-        _this_run.channel = channel_bar()
-        if _this_run.channel:
+        this_run.channel = channel_bar()
+        if this_run.channel:
             page.run()
     except ViewcastError as error:
         st.error(literal(error), icon=":material/error:")
     except Exception as error:
         # Streamlit logs what is raised, and an error's message may quote the visitor's file.
         raise RuntimeError(type(error).__name__).with_traceback(error.__traceback__) from None
+    finally:
+        guest.store.reweigh(beside=guest.notebook)
 
 
 def begin() -> Channel:
     """Every page starts with this."""
-    if (channel := getattr(_this_run, "channel", None)) is None:
+    if (channel := getattr(this_run, "channel", None)) is None:
         # On a cold server a deep link runs the page without app.py, until the navigation is declared.
         _navigation()
         st.rerun()

@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import cache, partial
 
 import pyarrow as pa
-import streamlit as st
 
+from forecast.channel.notebook import Notebook
 from forecast.covariates import Covariates
 from forecast.dashboard.hosting.files import File
 from forecast.dashboard.hosting.jobs import job
@@ -28,14 +28,19 @@ def sample() -> Channel:
 def switch_to(file: File | None) -> None:
     """Forget all that came from the file before. With None, go back to the sample."""
     guest = visitor()
-    was_sample = guest.upload is None
-    guest.store.clear(keep="loaded model")
+    chosen = guest.upload is None and guest.covariates.country != SAMPLE_COUNTRY
+    country = SAMPLE_COUNTRY if not file else guest.covariates.country if chosen else None
+    guest.store.clear(keep="loaded model" if file else None)
     guest.upload, guest.corrections = None, {}
+    guest.covariates, guest.typed_events, guest.notebook = Covariates(country), "", Notebook()
     if file:
         guest.upload = Upload(file.id, file.name, len(file.data))
         guest.store.put("file", pa.compress(file.data, "zstd", asbytes=True))
-    if not file or (was_sample and st.session_state.get("country") == SAMPLE_COUNTRY):
-        st.session_state["country"] = None if file else SAMPLE_COUNTRY
+
+
+def show_group(name: str | None) -> None:
+    """Make this group the series on show, or with None the whole channel."""
+    visitor().corrections["group"] = name
 
 
 def reading() -> tuple[Hashable, Reading | InputError]:

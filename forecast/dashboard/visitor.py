@@ -3,13 +3,16 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from uuid import uuid4
 
 import pandas as pd
 import streamlit as st
 
+from forecast.channel.notebook import Notebook
 from forecast.covariates import Covariates
 from forecast.dashboard.hosting.store import Store
 from forecast.intake import Reading
+from forecast.resources import SAMPLE_COUNTRY
 
 if TYPE_CHECKING:
     from forecast.learning.model import Model
@@ -19,12 +22,17 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Channel:
-    """The series on show. `key` changes whenever anything that a model is given does."""
+    """The series on show. `file_key` changes whenever the reading does."""
 
-    key: Hashable
+    file_key: Hashable
     reading: Reading
     is_sample: bool
     covariates: Covariates
+
+    @property
+    def key(self) -> Hashable:
+        """Changes whenever anything that a model is given does."""
+        return self.file_key, self.covariates
 
     @property
     def views(self) -> pd.Series:
@@ -47,12 +55,15 @@ class Upload(NamedTuple):
 class Visitor:
     upload: Upload | None = None
     corrections: dict[str, Any] = field(default_factory=dict)
+    covariates: Covariates = field(default_factory=lambda: Covariates(SAMPLE_COUNTRY))
+    typed_events: str = ""
+    notebook: Notebook = field(default_factory=Notebook)
     store: Store = field(default_factory=Store)
 
     @property
     def model(self) -> "Model | None":
-        """The latest model from the Train page."""
-        return self.store.get("model")
+        """The model that the visitor loaded, or else the one trained on this file."""
+        return self.store.get("loaded model") or self.store.get("model")
 
 
 def visitor() -> Visitor:
@@ -63,3 +74,18 @@ def visitor() -> Visitor:
 
 def remember(slot: str, key: Hashable, compute: Callable[[], T]) -> T:
     return visitor().store.remember(slot, key, compute)
+
+
+def showing(
+    key: str, value: object, change: Callable[[Any], object], in_popover: bool = False
+) -> dict[str, Any]:
+    """A widget's arguments, such that it shows `value`, and `change` is given what the visitor enters."""
+    state, name = st.session_state, key
+    if in_popover:
+        # A closed popover never hears of a new value, and would send the old one back. It needs a new widget.
+        key = state.setdefault(f"{name}_key", name)
+        if state.get(key, value) != value:
+            key = state[f"{name}_key"] = f"{name}_{uuid4().hex}"
+    if key not in state or state[key] != value:
+        state[key] = value
+    return {"key": key, "on_change": lambda: change(state[key])}

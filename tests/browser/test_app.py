@@ -113,3 +113,38 @@ def test_holidays_events_and_runs_survive_page_switches(browse, upload, sample):
     page.get_by_text("Your model", exact=True).first.click()
     expect(page.get_by_text(re.compile("past forecasts of.*your model"))).to_be_visible()
     expect(page.get_by_text("holidays of Germany · 2 events")).to_be_visible()
+
+
+def test_events_survive_escape_and_go_with_the_channel(browse, upload, sample):
+    page = browse("data")
+    upload(page, "one.csv", sample[:100])
+    page.get_by_role("button", name="Holidays and events").click()
+    page.get_by_role("combobox", name="Your audience's country").fill("United Kingdom")
+    page.get_by_role("option", name="United Kingdom").click()
+    page.get_by_role("combobox", name="Region").fill("England")
+    page.get_by_role("option", name="England").click()
+    expect(page.get_by_text("holidays of England, United Kingdom")).to_be_visible()
+    (box := page.get_by_role("textbox", name="Your events")).fill("2017-2-1\n2017-03-01, sale, 2\nsoon")
+    box.press("Escape")
+    expect(page.get_by_text("2 events")).to_be_visible()
+    expect(page.get_by_text("“soon” is left out")).to_be_visible()
+
+    page.get_by_role("button", name="Remove").click()
+    expect(page.get_by_text("Sample channel")).to_be_visible()
+    upload(page, "two.csv", sample[100:300])
+    page.get_by_role("link", name="Forecast").click()
+    page.wait_for_selector(IDLE)
+    page.get_by_role("button", name="Holidays and events").click()
+    expect(box).to_be_empty()
+    expect(page.get_by_text(re.compile(r"holidays of|\d events"))).to_have_count(0)
+
+
+def test_remove_erases_a_download(browse, upload, sample):
+    page = browse("data")
+    upload(page, "one.csv", sample[:90])
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the clean CSV").click()
+    assert "2017-01-01" in page.request.get(download.value.url).text()
+    page.get_by_role("button", name="Remove").click()
+    expect(page.get_by_text("Sample channel")).to_be_visible()
+    assert page.request.get(download.value.url).status == 404

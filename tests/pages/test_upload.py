@@ -13,10 +13,10 @@ def click(app, label):
 
 def test_a_file_replaces_the_one_before_and_can_be_removed(visit, sample):
     app = visit("data", sample[:40], "first.csv")
-    assert app.selectbox(key="country").value is None
-    app.selectbox(key="country").set_value("DE").run()
+    assert app.selectbox[0].value is None
+    app.selectbox[0].set_value("DE").run()
     app.file_uploader[0].set_value(("second.csv", sample[:50].to_csv().encode(), "text/csv")).run()
-    assert "second.csv** · 50 days" in app.markdown[0].value and "Germany" in app.markdown[0].value
+    assert "second.csv** · 50 days" in app.markdown[0].value and "Germany" not in app.markdown[0].value
     assert "Sample channel" in click(app, "Remove").markdown[0].value and "Taiwan" in app.markdown[0].value
     assert app.session_state["visitor"].store.get("file") is None
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from forecast.dashboard.hosting.internals import release_uploads
 
 
 class File(NamedTuple):
@@ -22,8 +23,7 @@ def uploader(name: str, label: str, take: Callable[[File], None], **looks: Any) 
         if file := st.session_state[key]:
             take(File(file.file_id, file.name, file.getvalue()))
             st.session_state[f"{name}_count"] = count + 1
-            if run := get_script_run_ctx():
-                run.uploaded_file_mgr.remove_session_files(run.session_id)
+            release_uploads()
             file.close()
 
     st.file_uploader(label, key=key, on_change=hand_over, **looks)

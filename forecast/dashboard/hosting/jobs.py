@@ -3,12 +3,14 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import streamlit as st
 
+from forecast.dashboard.hosting.internals import heed_visitor
 from forecast.dashboard.hosting.limits import job_bytes, limit
 from forecast.dashboard.hosting.memory import release
 from forecast.stopping import watched
@@ -63,28 +65,29 @@ _QUICK, _LONG = Queue(1), Queue(limit("JOBS"), job_bytes())
 
 
 @contextmanager
-def job(memory: int | None = None) -> Iterator[None]:
+def job(memory: int | None = None, doing: str = "") -> Iterator[None]:
     """Wait for a turn, telling the visitor, and stop the work if they change something or leave.
 
     A long job states its `memory` in bytes. One that is small and takes a moment states none, and
-    does not wait behind the long ones.
+    does not wait behind the long ones. The queue's notice, and then a spinner that says `doing`,
+    stand in the current container, so call this where the result will be.
     """
-    shown = 0
+    shown, notice = 0, cache(st.empty)
 
     def waiting(ahead: int) -> None:
         nonlocal shown
-        _heed_visitor()
+        heed_visitor()
         if ahead != shown:
             shown = ahead
-            notice.info(f"You are in the queue, with {ahead} ahead of you.", icon=":material/hourglass:")
+            notice().info(f"You are in the queue, with {ahead} ahead of you.", icon=":material/hourglass:")
 
-    notice = st.session_state.get("queue_notice") or st.empty()
     turn = _QUICK.turn(waiting) if memory is None else _LONG.turn(waiting, memory)
-    with turn, watched(every(_POLL_SECONDS, 0, _heed_visitor)):
+    with turn, watched(every(_POLL_SECONDS, 0, heed_visitor)):
         if shown:
-            notice.empty()
+            notice().empty()
         try:
-            yield
+            with st.spinner(doing) if doing else nullcontext():
+                yield
         finally:
             release()
 
@@ -105,8 +108,3 @@ def every(seconds: float, first: float, act: Callable[..., object]) -> Callable[
             due = time.monotonic() + seconds
 
     return now_and_then
-
-
-def _heed_visitor() -> None:
-    # Streamlit raises its stop or rerun request on any use of the session state.
-    st.session_state.get("visitor")

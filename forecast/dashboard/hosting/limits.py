@@ -16,6 +16,7 @@ _DEFAULTS = {
     "JOBS": (2, 2),
     "THREADS": (1, 1),
 }
+_ADVICE = "Choose a smaller network or fewer epochs or runs."
 
 
 def limit(name: str) -> int:
@@ -37,11 +38,11 @@ def file_limits(megabytes: int | None = None) -> Limits:
     return Limits(bytes=size, unzipped=size, cells=min(100_000 * megabytes, Limits.cells))
 
 
-def admit(seconds: float, memory: int = 0) -> None:
+def admit(seconds: float, memory: int = 0, advice: str = _ADVICE) -> None:
     """Refuse a job that would take about `seconds` on one core, or `memory` bytes, if that is too much."""
     for need, name, unit in ((seconds, "MAX_SECONDS", "seconds"), (memory / MB, "MAX_MB", "MB")):
         if need > (most := limit(name)):
             raise SettingsError(
-                f"This job would need about {need:,.0f} {unit}, and this server allows {most:,}. Choose a "
-                f"smaller network or fewer epochs or runs. The app's owner can raise VIEWCAST_{name}."
+                f"This job would need about {need:,.0f} {unit}, and this server allows {most:,}. "
+                f"{advice} The app's owner can raise VIEWCAST_{name}."
             )

@@ -4,8 +4,7 @@ import threading
 from functools import cache
 from importlib import import_module
 
-from starlette.formparsers import MultiPartParser
-
+from forecast.dashboard.hosting.internals import keep_uploads_in_memory
 from forecast.dashboard.hosting.limits import file_limits, limit
 from forecast.dashboard.hosting.memory import share_one_heap
 from forecast.importing import lasting_imports
@@ -22,8 +21,7 @@ def prepare() -> None:
 @cache
 def _prepare() -> None:
     share_one_heap()
-    # Streamlit's web server would pass an upload of over 1 MB through a temporary file.
-    MultiPartParser.spool_max_size = 2 * file_limits().bytes
+    keep_uploads_in_memory(2 * file_limits().bytes)
     with lasting_imports():
         # A container's CPU quota is invisible to torch, and these networks gain little from more threads.
         import_module("torch").set_num_threads(limit("THREADS"))

@@ -3,6 +3,7 @@
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakSet
@@ -27,6 +28,7 @@ class Store:
 
     def __init__(self) -> None:
         self._items: dict[str, _Item] = {}
+        self._weighed, self._beside = time.monotonic(), 0
         with _lock:
             _stores.add(self)
 
@@ -51,6 +53,21 @@ class Store:
         kept = self.get(slot, key)
         return self.put(slot, compute(), key) if kept is None else kept
 
+    def reweigh(self, beside: Any = None) -> None:
+        """Weigh again what was used since the last time, as a list or a cache may have grown in place.
+
+        `beside` is kept elsewhere for the visitor. It takes its share of the allowance, but is never dropped.
+        """
+        with _lock:
+            used = {slot: item for slot, item in self._items.items() if item.used >= self._weighed}
+        sizes = {slot: weigh((item.key, item.value)) for slot, item in used.items()}
+        self._weighed, self._beside = time.monotonic(), weigh(beside)
+        with _lock:
+            for slot, size in sizes.items():
+                if (item := self._items.get(slot)) and item.value is used[slot].value:
+                    self._items[slot] = item._replace(size=size)
+        tidy()
+
     def clear(self, keep: str | None = None) -> None:
         with _lock:
             self._items = {slot: item for slot, item in self._items.items() if slot == keep}
@@ -65,7 +82,7 @@ def tidy() -> None:
     """Drop what has expired, and then the largest and longest unused until the rest fits the allowance."""
     room, lifetime = max(limit("KEEP_MB") * MB, 2 * file_limits().bytes), 60 * limit("KEEP_MINUTES")
     with _lock:
-        now = time.monotonic()
+        now, room = time.monotonic(), room - sum(store._beside for store in _stores)
         everything = [(store, slot, item) for store in _stores for slot, item in store._items.items()]
         for store, slot, item in sorted(everything, key=lambda each: each[2].size * (1 + now - each[2].used)):
             if item.size <= room and now - item.used < lifetime:
@@ -81,11 +98,14 @@ def weigh(value: Any, seen: set[int] | None = None) -> int:
         return 0
     seen.add(id(value))
     if isinstance(value, pd.DataFrame | pd.Series):
-        return 8 * (value.size + len(value))
+        texts = pd.DataFrame(value).select_dtypes(["object", "string"])
+        return 8 * (value.size + len(value)) + (int(texts.memory_usage(deep=True).sum()) if texts.size else 0)
     if hasattr(value, "nbytes"):
         return value.nbytes
-    if isinstance(value, dict | list | tuple):
+    if isinstance(value, dict | list | tuple | set | deque):
         parts = value.values() if isinstance(value, dict) else value
     else:
-        parts = vars(value).values() if type(value).__module__.startswith("forecast.") else ()
-    return sys.getsizeof(value) + sum(weigh(part, seen) for part in parts)
+        parts = (
+            getattr(value, "__dict__", {}).values() if type(value).__module__.startswith("forecast.") else ()
+        )
+    return sys.getsizeof(value) + sum(weigh(part, seen) for part in list(parts))
