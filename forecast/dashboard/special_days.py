@@ -7,7 +7,6 @@ import streamlit as st
 
 from forecast.calendars import countries, regions
 from forecast.channel.events import events_text, parse_events
-from forecast.covariates import Covariates
 from forecast.dashboard.text import literal
 from forecast.dashboard.visitor import showing, visitor
 
@@ -56,12 +55,6 @@ def unread_events() -> None:
         more = len(problems) - _MOST_PROBLEMS
         lines = [*map(literal, problems[:_MOST_PROBLEMS]), *([f"And {more:,} more."] if more > 0 else [])]
         st.warning("  \n".join(lines), icon=":material/event_busy:")
-
-
-def use_special_days(covariates: Covariates) -> None:
-    """Put this country and these events in place of the visitor's."""
-    guest = visitor()
-    guest.covariates, guest.typed_events = Covariates(covariates.country, covariates.events), ""
 
 
 def _set_place(place: str | None) -> None:

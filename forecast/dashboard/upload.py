@@ -38,11 +38,6 @@ def switch_to(file: File | None) -> None:
         guest.store.put("file", pa.compress(file.data, "zstd", asbytes=True))
 
 
-def show_group(name: str | None) -> None:
-    """Make this group the series on show, or with None the whole channel."""
-    visitor().corrections["group"] = name
-
-
 def reading() -> tuple[Hashable, Reading | InputError]:
     """What the file holds or why it is refused, and a key that changes whenever that does."""
     guest = visitor()

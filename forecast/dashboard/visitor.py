@@ -65,6 +65,14 @@ class Visitor:
         """The model that the visitor loaded, or else the one trained on this file."""
         return self.store.get("loaded model") or self.store.get("model")
 
+    def show_group(self, name: str | None) -> None:
+        """Make this group the series on show, or with None the whole channel."""
+        self.corrections["group"] = name
+
+    def use_special_days(self, covariates: Covariates) -> None:
+        """Put this country and these events in place of the visitor's."""
+        self.covariates, self.typed_events = Covariates(covariates.country, covariates.events), ""
+
 
 def visitor() -> Visitor:
     if "visitor" not in st.session_state:
