@@ -7,20 +7,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from forecast.errors import InputError
-from forecast.intake import words
-from forecast.intake.candidates import Candidate, chosen_table
-from forecast.intake.coverage import check_whole
-from forecast.intake.groups import Groups, groups
+from forecast.intake.daily.rows import Rows, daily
+from forecast.intake.daily.trimming import trimmed
+from forecast.intake.daily.values import row_values
+from forecast.intake.files.sources import Source, sheets
+from forecast.intake.layout import words
+from forecast.intake.layout.candidates import Candidate, chosen_table
+from forecast.intake.layout.checks import check_whole
+from forecast.intake.layout.groups import Groups, groups
+from forecast.intake.layout.metrics import Metric
+from forecast.intake.layout.selection import by_name, chosen_group, chosen_metric
 from forecast.intake.limits import Limits
 from forecast.intake.log import Log
-from forecast.intake.metrics import Metric
 from forecast.intake.options import Corrections
 from forecast.intake.reading import Reading
-from forecast.intake.rows import Rows, daily
-from forecast.intake.selection import by_name, chosen_group, chosen_metric
-from forecast.intake.series import trimmed
-from forecast.intake.sources import Source, sheets
-from forecast.intake.values import row_values
 
 _LIMITS = Limits()
 

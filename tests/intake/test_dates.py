@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from babel.dates import format_date
 
-from forecast.intake.months import LANGUAGES
+from forecast.intake.cells.months import LANGUAGES
 from tests.intake.files import assert_reads, channel, read, refusal, rows, text, totals, wide, workbook
 
 VIEWS = channel()

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from forecast.intake import words
-from forecast.intake.candidates import Candidate
-from forecast.intake.groups import Groups
+from forecast.intake.daily.rows import Rows
+from forecast.intake.layout import words
+from forecast.intake.layout.candidates import Candidate
+from forecast.intake.layout.groups import Groups
+from forecast.intake.layout.metrics import Metric
 from forecast.intake.log import Log
-from forecast.intake.metrics import Metric
-from forecast.intake.rows import Rows
 from forecast.phrases import listed, quoted
 
 _MOST_METRICS = 50

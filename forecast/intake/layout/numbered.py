@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from forecast.intake.dates import day_numbers, exists, steps
-from forecast.intake.days import consecutive
-from forecast.intake.grid import Grid, Sheet
-from forecast.intake.patterns import flags
+from forecast.intake.cells.dates import day_numbers, exists, steps
+from forecast.intake.cells.grid import Grid, Sheet
+from forecast.intake.cells.patterns import flags
+from forecast.intake.layout.days import consecutive
 from forecast.series import stretches
 
 _SEARCHED_COLUMNS = 12

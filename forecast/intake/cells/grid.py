@@ -11,10 +11,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from forecast.intake.dates import Spellings, spellings
+from forecast.intake.cells.dates import Spellings, spellings
+from forecast.intake.cells.numbers import Numbers, numbers
+from forecast.intake.cells.patterns import flags, has_letters, patterns
 from forecast.intake.limits import Limits
-from forecast.intake.numbers import Numbers, numbers
-from forecast.intake.patterns import flags, has_letters, patterns
 
 _BATCH = 50_000
 _BLANKS = pa.array(["", "-", "--", "–", "—", "n/a", "na", "nan", "null", "none", "#n/a", "?"])

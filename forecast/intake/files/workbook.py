@@ -8,10 +8,10 @@ from datetime import date
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum
 
-from forecast.intake.delimited import folded_lines, split
-from forecast.intake.grid import Grid, Sheet
+from forecast.intake.cells.grid import Grid, Sheet
+from forecast.intake.files.delimited import folded_lines, split
+from forecast.intake.files.workbook_size import Size
 from forecast.intake.limits import Limits
-from forecast.intake.workbook_size import Size
 
 MAIN_PART = "xl/workbook.xml"
 _PART = re.compile(r"(xl|_rels)/.*\.(xml|rels)|_rels/\.rels", re.I)

@@ -8,17 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from forecast.errors import InputError
-from forecast.intake import words
-from forecast.intake.cadence import EXPORT, check_daily
-from forecast.intake.dates import steps
-from forecast.intake.days import row_days
-from forecast.intake.grid import Sheet
+from forecast.intake.cells.dates import steps
+from forecast.intake.cells.grid import Sheet
+from forecast.intake.layout import words
+from forecast.intake.layout.checks import EXPORT, check_daily
+from forecast.intake.layout.days import row_days
+from forecast.intake.layout.metrics import Metric, metrics
+from forecast.intake.layout.numbered import with_counted_days, with_guessed_days
+from forecast.intake.layout.tables import Table, tables
 from forecast.intake.limits import Limits
 from forecast.intake.log import Log
-from forecast.intake.metrics import Metric, metrics
-from forecast.intake.numbered import with_counted_days, with_guessed_days
 from forecast.intake.options import Corrections, distinct
-from forecast.intake.tables import Table, tables
 from forecast.phrases import listed, quoted
 
 _SCRAP = 7

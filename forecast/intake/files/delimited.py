@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from charset_normalizer import from_bytes
 
 from forecast.errors import InputError
-from forecast.intake.grid import Grid, Sheet
+from forecast.intake.cells.grid import Grid, Sheet
 from forecast.intake.limits import Limits
 
 _UNICODE = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from forecast.errors import InputError
-from forecast.intake.dates import written
+from forecast.intake.cells.dates import written
+from forecast.intake.daily.kinds import is_running, only_rises
 from forecast.intake.log import Log
-from forecast.intake.running import is_running, only_rises
 from forecast.phrases import counted
 
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from forecast.intake.dates import steps
+from forecast.intake.cells.dates import steps
+from forecast.intake.layout.tables import Table
 from forecast.intake.limits import Limits
 from forecast.intake.options import distinct
-from forecast.intake.tables import Table
 
 
 class Groups(NamedTuple):

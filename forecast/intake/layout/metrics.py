@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecast.intake import numbers, words
-from forecast.intake.tables import Table
+from forecast.intake.cells import numbers
+from forecast.intake.layout import words
+from forecast.intake.layout.tables import Table
 
 _SAMPLED_ROWS = 2000
 _CELLS_AT_ONCE = 200_000

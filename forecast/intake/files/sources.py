@@ -11,10 +11,10 @@ from xml.parsers.expat import ExpatError
 from python_calamine import CalamineError
 
 from forecast.errors import InputError
-from forecast.intake.delimited import text_sheet
-from forecast.intake.grid import Sheet
+from forecast.intake.cells.grid import Sheet
+from forecast.intake.files.delimited import text_sheet
+from forecast.intake.files.workbook import MAIN_PART, worksheets
 from forecast.intake.limits import Limits
-from forecast.intake.workbook import MAIN_PART, worksheets
 
 Source = str | Path | bytes
 _MOST_SHEETS = 100

@@ -3,10 +3,11 @@
 import numpy as np
 
 from forecast.errors import InputError
-from forecast.intake import numbers, words
+from forecast.intake.cells import numbers
+from forecast.intake.layout import words
+from forecast.intake.layout.metrics import Metric
+from forecast.intake.layout.tables import Table
 from forecast.intake.log import Log
-from forecast.intake.metrics import Metric
-from forecast.intake.tables import Table
 from forecast.phrases import counted, quoted
 
 _LARGEST = 1e15

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.errors import InputError
-from forecast.intake.dates import written
+from forecast.intake.cells.dates import written
 from forecast.intake.log import Log
 from forecast.phrases import counted
 from forecast.series import stretches

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecast.intake.patterns import Pattern
+from forecast.intake.cells.patterns import Pattern
 
 _POWERS = {"k": 3, "m": 6, "b": 9, "mil": 3, "tsd.": 3, "mio.": 6, "тыс.": 3, "万": 4, "萬": 4, "만": 4}
 _EXACT_DIGITS = 18
