@@ -2,14 +2,14 @@
 
 import streamlit as st
 
+from forecast.channel import seasonality
 from forecast.charts import history
-from forecast.dashboard.channel_bar import show_notes
-from forecast.dashboard.corrections import corrections
+from forecast.dashboard.data import corrections
 from forecast.dashboard.download import download
 from forecast.dashboard.drawing import draw
+from forecast.dashboard.frame.channel_bar import show_notes
 from forecast.dashboard.page import begin
 from forecast.dashboard.visitor import remember
-from forecast.outlook import patterns
 from forecast.tables import to_csv
 
 channel = begin()
@@ -33,7 +33,9 @@ download(
     help="One row per day, with missing days left empty.",
 )
 
-week, year = remember("patterns", channel.key, lambda: (patterns.weekly(views), patterns.yearly(views)))
+week, year = remember(
+    "seasonality", channel.key, lambda: (seasonality.weekly(views), seasonality.yearly(views))
+)
 for column, lift, title, slot, needs in zip(
     st.columns(2, border=True),
     (week, year),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from forecast.dashboard.channel_bar import channel_bar
+from forecast.dashboard.frame.channel_bar import channel_bar
 from forecast.dashboard.hosting.internals import this_run
 from forecast.dashboard.hosting.startup import prepare
 from forecast.dashboard.hosting.store import tidy
@@ -24,7 +24,7 @@ _PAGES = {
         "lessons": ("Lessons", "school"),
     },
 }
-_SCRIPT = Path(__file__).with_name("frame.js").read_text("utf-8")
+_SCRIPT = (Path(__file__).parent / "frame" / "browser.js").read_text("utf-8")
 _SIDEBAR_PIXELS = 200
 _STYLE = "<style>.stMainBlockContainer {padding: 3.75rem min(2rem, 4vw) 4rem; max-width: 78rem}</style>"
 

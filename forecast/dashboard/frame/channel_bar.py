@@ -4,8 +4,8 @@ import streamlit as st
 
 from forecast.calendars import place_name
 from forecast.dashboard import upload
+from forecast.dashboard.frame.special_days import special_days, unread_events
 from forecast.dashboard.hosting.files import uploader
-from forecast.dashboard.special_days import special_days, unread_events
 from forecast.dashboard.text import literal
 from forecast.dashboard.visitor import Channel, visitor
 from forecast.errors import InputError
