@@ -1,7 +1,6 @@
 """Events as a creator types them: a line each, with a date and perhaps a kind and a size."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -30,20 +29,21 @@ def parse_events(text: str) -> tuple[tuple[Event, ...], list[str]]:
 
 def events_text(events: Iterable[Event]) -> str:
     """The text that `parse_events` reads as these."""
-    text = io.StringIO()
+    lines = []
     for day, kind, size in events:
         named = "" if kind == EVENT else " ".join(kind.split())
+        if re.search('[,;"]', named):
+            named = '"' + named.replace('"', '""') + '"'
         sized = size != 1 or re.search(r"\d", named)
-        row = [day, named, repr(size).removesuffix(".0")] if sized else [day, named] if named else [day]
-        csv.writer(text, lineterminator="\n").writerow(row)
-    return text.getvalue()
+        lines.append(f"{day}, {named}, {repr(size).removesuffix('.0') if sized else ''}".rstrip(", "))
+    return "\n".join(lines)
 
 
 def _line(line: str) -> list[Event]:
     days, rest = _leading_days(line)
     if not days:
         raise SettingsError("Start the line with a date, with its year first, such as 2024-01-31.")
-    separated = re.sub("[\t;]", ",", rest.strip(" ")).rstrip(", ")
+    separated = re.sub(r'("[^"]*")|[\t;]', lambda found: found[1] or ",", rest.strip(" ")).rstrip(", ")
     cells = next(csv.reader([separated.removeprefix(",")], skipinitialspace=True), [])
     kind, size, *more = [cell.strip() for cell in cells] + [""] * (2 - len(cells))
     if not size and _SIZE.fullmatch(kind):

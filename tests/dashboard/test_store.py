@@ -54,3 +54,20 @@ def test_a_store_goes_with_its_visitor():
 def test_a_run_weighs_its_examples_and_its_network(sample):
     run = train(sample, Config(window=365, width=500, epochs=1))
     assert 1 < weigh(run) / (run.examples.x.nbytes + 4 * run.parameters) < 1.2
+
+
+def test_a_list_is_weighed_as_it_grows(clock):
+    store = Store()
+    store.remember("runs", "key", list).append(np.zeros(10_000_000, np.uint8))
+    store.reweigh()
+    clock[0] += 1
+    store.get("runs", "key").append(np.zeros(25_000_000, np.uint8))
+    store.reweigh()
+    assert store.get("runs", "key") is None
+
+
+def test_what_is_kept_beside_a_store_takes_its_share():
+    ours, theirs = Store(), Store()
+    theirs.put("result", np.zeros(20_000_000, np.uint8))
+    ours.reweigh(beside=np.zeros(15_000_000, np.uint8))
+    assert theirs.get("result") is None

@@ -18,6 +18,10 @@ def keep_uploads_in_memory(most_bytes: int) -> None:
     MultiPartParser.spool_max_size = most_bytes
 
 
+def server_started() -> bool:
+    return runtime.exists()
+
+
 def release_uploads() -> None:
     """Streamlit would hold each of this visitor's uploads until the visit ends."""
     if run := get_script_run_ctx():

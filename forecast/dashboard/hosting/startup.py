@@ -1,29 +1,78 @@
-"""What the server's process does once, before its first page."""
+"""Starting the server, and loading libraries while nobody waits for them."""
 
+import os
+import runpy
+import sys
 import threading
+import time
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
 
-from forecast.dashboard.hosting.internals import keep_uploads_in_memory
+from forecast.dashboard.hosting.internals import keep_uploads_in_memory, server_started
 from forecast.dashboard.hosting.limits import file_limits, limit
 from forecast.dashboard.hosting.memory import share_one_heap
 from forecast.importing import lasting_imports
+from forecast.resources import APP
 
-_LARGE_LIBRARIES = ("holidays.countries", "scipy.ndimage", "statsmodels.tsa.exponential_smoothing.ets")
-_preparing = threading.Lock()
+_FOR_THE_FIRST_PAGE = ("forecast.dashboard.page", "forecast.charts.outlook")
+_FOR_TRAINING = ("torch", "forecast.learning.trainer")
+# The browser draws the first page in this time.
+_PAUSE_SECONDS = 1.5
+_once = threading.Lock()
+
+
+def launch(arguments: Sequence[str]) -> None:
+    """As `streamlit run app.py` with these arguments, but with the first page ready sooner."""
+    _in_background(_load_first_page)
+    sys.argv = ["streamlit", "run", str(APP), *arguments]
+    runpy.run_module("streamlit", run_name="__main__")
 
 
 def prepare() -> None:
-    with _preparing:
+    """What the process needs before any page runs."""
+    with _once:
         _prepare()
+
+
+def warm_up() -> None:
+    """After the first page, load what the others need."""
+    with _once:
+        _warm_up()
 
 
 @cache
 def _prepare() -> None:
     share_one_heap()
     keep_uploads_in_memory(2 * file_limits().bytes)
+    # Torch reads these when it is imported. It cannot see a container's CPU quota, and these networks
+    # gain little from more threads.
+    os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS"), str(limit("THREADS"))))
+
+
+@cache
+def _warm_up() -> None:
+    _in_background(_load_training)
+
+
+def _load_first_page() -> None:
+    # The server comes first, so that the browser loads Streamlit's scripts in the meantime.
+    while not server_started():
+        time.sleep(0.02)
+    prepare()
+    _load(_FOR_THE_FIRST_PAGE)
+
+
+def _load_training() -> None:
+    time.sleep(_PAUSE_SECONDS)
+    _load(_FOR_TRAINING)
+
+
+def _load(modules: Sequence[str]) -> None:
     with lasting_imports():
-        # A container's CPU quota is invisible to torch, and these networks gain little from more threads.
-        import_module("torch").set_num_threads(limit("THREADS"))
-        for library in _LARGE_LIBRARIES:
-            import_module(library)
+        for module in modules:
+            import_module(module)
+
+
+def _in_background(work: Callable[[], None]) -> None:
+    threading.Thread(target=work, daemon=True).start()
