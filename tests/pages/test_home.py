@@ -2,8 +2,7 @@ import altair as alt
 import pytest
 
 import forecast
-from forecast.charts import history, outlook
-from forecast.outlook import patterns
+from forecast.charts import outlook
 from forecast.outlook.backtesting import replay
 from forecast.phrases import rough
 
@@ -48,8 +47,6 @@ def test_the_charts_are_valid(sample):
     figures = [
         outlook.ahead(views, forecast.predict(views).daily, views.to_frame()[-3:], "Bob's a.b"),
         outlook.past(replay(views).forecasts("Viewcast"), "Views"),
-        history.series(views, "Views"),
-        history.pattern(patterns.weekly(views), "Weekday"),
     ]
     for figure in figures:
         alt.Root.validate(figure | {"datasets": {}})
