@@ -3,13 +3,13 @@
 import streamlit as st
 
 from forecast.dashboard.lessons.layouts import LAYOUTS
-from forecast.dashboard.lessons.picker import lesson_picker, neighbours, subject
+from forecast.dashboard.lessons.picker import TOP, lesson_picker, neighbours, subject
 from forecast.dashboard.lessons.stage import Stage
 from forecast.dashboard.page import begin
 from forecast.lessons.catalog import LESSONS
 
 channel = begin()
-with st.container():
+with st.container(key=TOP):
     number = lesson_picker()
 lesson = LESSONS[number]
 

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import torch
 
-from forecast.learning.activations import ACTIVATIONS
-from forecast.lessons.findings import Finding, Verdict
+from forecast.learning.network import ACTIVATIONS
+from forecast.lessons.findings import Finding, Verdict, number
 from forecast.lessons.lesson import Lesson, Result
 from forecast.lessons.study import Study
-from forecast.phrases import views_text, word
+from forecast.phrases import word
 from forecast.stopping import pulse
 
 KINDS = {key: word(key) for key in ("relu", "hard_sigmoid", "sigmoid")}
@@ -113,13 +113,12 @@ def _pair() -> pd.DataFrame:
 
 def _bending(errors: pd.Series, line: float, most: int) -> Finding:
     question, error = "Can enough units follow what a line cannot?", errors[KINDS["relu"], most]
-    if line <= 0.01 * errors[KINDS["relu"], 0] + 0.005:
+    if line <= 0.01 * errors[KINDS["relu"], 0] + 1e-9:
         return Finding(question, Verdict.SEEN, "This curve is a straight line, so there is nothing to bend.")
     return Finding(
         question,
         Verdict.AGREES if error < 0.9 * line else Verdict.UNCLEAR,
-        f"The best straight line is off by {views_text(line)} views, "
-        f"and {most} ReLUs by {views_text(error)}.",
+        f"The best straight line is off by {number(line)}, and {most} ReLUs by {number(error)}.",
     )
 
 
@@ -129,9 +128,7 @@ def _exchange(errors: pd.Series, most: int) -> Finding:
     enough = relus.index[relus <= goal]
     needed = f"{enough[0]}" if len(enough) else f"more than {most}"
     question = "Do two ReLUs do the work of one hard sigmoid?"
-    evidence = (
-        f"{steps} hard sigmoids get within {views_text(goal)} views. It takes {needed} ReLUs to match that."
-    )
+    evidence = f"{steps} hard sigmoids get within {number(goal)}. It takes {needed} ReLUs to match that."
     if len(enough) and enough[0] <= 2 * steps:
         return Finding(question, Verdict.AGREES, evidence)
     why = f"{2 * steps} well-placed ones would do, but adding the best one each time does not find them."

@@ -1,5 +1,6 @@
 """The lecture's claims, held against a result. A difference counts only where it is more than noise."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,17 +8,21 @@ from enum import Enum
 
 import numpy as np
 
-from forecast.learning.noise import differs
+from forecast.learning.noise import differs, significant
 from forecast.learning.run import SMALLEST_GAIN
-from forecast.phrases import counted, views_text
+from forecast.phrases import counted
 
 SAME = "which is nearly the same"
+# Where the days cannot settle a gap, they are to blame if they are fewer than this, or the gap is wider.
+FEW_DAYS, WIDE_GAP = 30, 0.25
 
 
 class Verdict(Enum):
     AGREES = "Yes, as in the lecture"
     DISAGREES = "No, unlike the lecture"
     UNCLEAR = "Too close to call"
+    TOO_FEW = "Too few days to tell"
+    FAILED = "Training failed"
     SEEN = "Observed"
 
 
@@ -32,12 +37,15 @@ class Finding:
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """A model's absolute errors in views, as (seeds, days). A sentence calls it `preposition` `name`."""
+    """A model's absolute errors, as (seeds, days). A sentence calls it `preposition` `name`.
+
+    `failure` completes "Training …" for a model that no comparison should rest on.
+    """
 
     name: str
     misses: np.ndarray
     held_out: bool
-    diverged: bool = False
+    failure: str | None = None
     preposition: str = "with"
 
     @property
@@ -49,39 +57,47 @@ class Score:
         return float(self.misses.mean())
 
 
-def doubt(first: Score, second: Score, same_days: bool = True) -> str | None:
+def number(value: float) -> str:
+    """Whole from 100 up, and to three digits below that, so that a rate reads as well as a count."""
+    digits = 0 if abs(value) >= 100 or not value else min(6, 2 - math.floor(math.log10(abs(value))))
+    text = f"{round(value, digits) + 0.0:,.{digits}f}"
+    return (text.rstrip("0").rstrip(".") if digits else text).replace("-", "−")
+
+
+def doubt(first: Score, second: Score, same_days: bool = True) -> tuple[Verdict, str] | None:
     """Why the gap between two scores may mean nothing, or None where it is clear."""
-    gap = abs(first.mean - second.mean)
-    if gap <= SMALLEST_GAIN * max(abs(first.mean), abs(second.mean)) or gap < 0.005:
-        return SAME
+    gap, size = abs(first.mean - second.mean), max(abs(first.mean), abs(second.mean))
+    if gap <= SMALLEST_GAIN * size or number(gap) == "0":
+        return Verdict.UNCLEAR, SAME
+    ours, theirs = first.misses.mean(0), second.misses.mean(0)
+    days = min(len(ours), len(theirs))
+    settled = not (first.held_out or second.held_out) or (
+        significant(ours - theirs) if same_days else significant(ours, theirs)
+    )
+    if not settled and (days < FEW_DAYS or gap > WIDE_GAP * size):
+        return Verdict.TOO_FEW, f"but over {counted(days, 'such day')} that could be chance"
     if not differs(first.by_seed, second.by_seed):
-        return "but other seeds could reverse that"
-    if first.held_out or second.held_out:
-        ours, theirs = first.misses.mean(0), second.misses.mean(0)
-        if not (differs(ours - theirs, [0, 0]) if same_days else differs(ours, theirs)):
-            return "but other days could reverse that"
-    return None
+        return Verdict.UNCLEAR, "but other seeds could reverse that"
+    return None if settled else (Verdict.UNCLEAR, "but other days could reverse that")
 
 
 def lower(question: str, measure: str, first: Score, second: Score, same_days: bool = True) -> Finding:
     """The lecture expects `first` to be lower than `second`."""
-    if failed := [score.name for score in (first, second) if score.diverged]:
-        return Finding(question, Verdict.SEEN, f"Training diverged with {' and with '.join(failed)}.")
+    if failed := [f"{each.failure} with {each.name}" for each in (first, second) if each.failure]:
+        return Finding(question, Verdict.FAILED, f"Training {' and '.join(failed)}.")
     evidence = (
-        f"{measure} is {views_text(first.mean)} views {first.preposition} {first.name} "
-        f"and {views_text(second.mean)} {second.preposition} {second.name}"
+        f"{measure} is {number(first.mean)} {first.preposition} {first.name} "
+        f"and {number(second.mean)} {second.preposition} {second.name}"
     )
-    if reason := doubt(first, second, same_days):
-        return Finding(question, Verdict.UNCLEAR, f"{evidence}, {reason}.")
+    if doubted := doubt(first, second, same_days):
+        return Finding(question, doubted[0], f"{evidence}, {doubted[1]}.")
     return Finding(question, verdict(first.mean < second.mean), f"{evidence}.")
 
 
 def no_lower(question: str, measure: str, first: Score, second: Score) -> Finding:
     """The lecture expects `first` to gain nothing over `second`."""
     found = lower(question, measure, first, second)
-    if found.verdict is Verdict.SEEN:
-        return found
-    if (reason := doubt(first, second)) and reason != SAME:
+    if found.verdict is Verdict.FAILED or ((doubted := doubt(first, second)) and doubted[1] != SAME):
         return found
     return Finding(question, verdict(found.verdict is not Verdict.AGREES), found.evidence)
 
@@ -91,16 +107,18 @@ def verdict(holds: bool | np.bool_) -> Verdict:
 
 
 def conclusion(findings: Iterable[Finding]) -> str:
-    """The tally of the findings, as a sentence or two."""
+    """The tally of the findings, as a sentence or two. Where training failed, that is all there is to say."""
+    findings = list(findings)
     counts = Counter(finding.verdict for finding in findings)
-    agreed, disagreed, unclear = (
-        counts[each] for each in (Verdict.AGREES, Verdict.DISAGREES, Verdict.UNCLEAR)
-    )
+    if counts[Verdict.FAILED]:
+        return next(finding.evidence for finding in findings if finding.verdict is Verdict.FAILED)
+    agreed, disagreed = counts[Verdict.AGREES], counts[Verdict.DISAGREES]
     if not agreed and not disagreed:
-        return "This data gives no clear answer: it neither confirms nor contradicts the lecture."
+        return "This run gives no clear answer: it neither confirms nor contradicts the lecture."
     if not disagreed:
-        text = f"This data agrees with the lecture on {counted(agreed, 'point')}."
+        text = f"This run agrees with the lecture on {counted(agreed, 'point')}."
     else:
-        text = f"This data disagrees with the lecture on {counted(disagreed, 'point')}"
+        text = f"This run disagrees with the lecture on {counted(disagreed, 'point')}"
         text += f", and agrees on {agreed}." if agreed else "."
-    return f"{text} On {unclear} more it is too close to call." if unclear else text
+    doubts = {Verdict.UNCLEAR: "it is too close to call", Verdict.TOO_FEW: "there are too few days to tell"}
+    return text + "".join(f" On {counts[each]} more {why}." for each, why in doubts.items() if counts[each])

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from forecast.covariates import EVENT, Covariates
+from forecast.covariates import EVENT
 from forecast.learning.splits import default_splits
-from forecast.lessons.findings import Finding, Score, Verdict, lower, verdict
+from forecast.lessons.findings import Finding, Verdict, lower, number, verdict
 from forecast.lessons.lesson import Lesson, Result
 from forecast.lessons.study import Study
 from forecast.lessons.trials import SEEDS, Trial, spread, trial
-from forecast.phrases import day_text, views_text
+from forecast.phrases import day_text
 
 BLIND, TOLD = "Past views only", "With the calendar"
 KINDS = ("Special days", "Other days")
@@ -30,7 +30,8 @@ def unseen_days(study: Study) -> pd.Series:
     return names[size[::-1].sort_values(ascending=False, kind="stable").index]
 
 
-def experiment(study: Study) -> Iterator[Result]:
+def experiment(study: Study, day: pd.Timestamp | None = None) -> Iterator[Result]:
+    """`day` is the special day to judge, by default the one that stands out most."""
     config = study.config(28, depth=1, inputs="log", learning_rate=0.002, epochs=25)
     special, trials = unseen_days(study), {}
     for name in (BLIND, TOLD):
@@ -53,19 +54,18 @@ def experiment(study: Study) -> Iterator[Result]:
         "day a week ago are special, and how that holiday moved the views in the training days. Both are "
         f"judged on the last {unseen.sum():,} days, of which {len(special)} are special."
     )
-    yield Result(tables, findings=_findings(trials, special, table, *groups.values()), method=method)
+    day = special.index[0] if day is None else day
+    yield Result(tables, findings=_findings(trials, table, day, *groups.values()), method=method)
 
 
 def _names(study: Study) -> pd.Series:
     """Each day's holiday or event. It is "" on an ordinary day and on a missing one."""
-    return (
-        Covariates.of(study.country, study.events).occasions(study.views.index).where(study.views.notna(), "")
-    )
+    return study.covariates.occasions(study.views.index).where(study.views.notna(), "")
 
 
 def _lacks(study: Study) -> str | None:
     advice = "Choose your audience's country, or list your own events, under “Holidays and events” above."
-    if not study.country and not study.events:
+    if not study.covariates.country and not study.covariates.events:
         return f"This lesson needs to know which days are special. {advice}"
     learned, judged = int((_names(study)[study.training.index] != "").sum()), len(unseen_days(study))
     ordinary = study.views.count() - len(study.training) - judged
@@ -80,12 +80,12 @@ def _lacks(study: Study) -> str | None:
 
 
 def _findings(
-    trials: dict[str, Trial], special: pd.Series, days: pd.DataFrame, marked: np.ndarray, others: np.ndarray
+    trials: dict[str, Trial], days: pd.DataFrame, day: pd.Timestamp, marked: np.ndarray, others: np.ndarray
 ) -> tuple[Finding, ...]:
     blind, told = trials[BLIND], trials[TOLD]
     ordinary = replace(blind.score_on("ordinary days", others), preposition="on")
     return (
-        _late(days, special.index[0], special.iloc[0], ordinary),
+        *_on_the_day(days, day, ordinary.mean),
         lower(
             "Are special days harder to predict?",
             "From past views alone, the error",
@@ -102,22 +102,26 @@ def _findings(
     )
 
 
-def _late(days: pd.DataFrame, day: pd.Timestamp, name: str, ordinary: Score) -> Finding:
-    question = "Does the model miss the day, and react a day late?"
+def _on_the_day(days: pd.DataFrame, day: pd.Timestamp, usual_miss: float) -> list[Finding]:
     on, after = (row for _, row in days.reindex(pd.date_range(day, periods=2)).iterrows())
-    evidence = (
-        f"{name}, {day_text(day)}, had {views_text(on['Actual'])} views. From past views alone "
-        f"the model expected {views_text(on[BLIND])}"
-    )
     surprise = on["Actual"] - on[BLIND]
-    if abs(surprise) <= 2 * ordinary.mean:
-        return Finding(question, Verdict.DISAGREES, f"{evidence}, which is no unusual miss.")
-    if np.isnan(after[BLIND]):
-        return Finding(question, Verdict.SEEN, f"{evidence}. The next day is not in the data.")
-    followed = (after[BLIND] - on[BLIND]) / surprise > 1 / 3
-    return Finding(
-        question, verdict(followed), f"{evidence}, and for the next day {views_text(after[BLIND])}."
+    missed = Finding(
+        "Does the model miss the day?",
+        verdict(abs(surprise) > 2 * usual_miss),
+        f"{on['holiday']}, {day_text(day)}, came to {number(on['Actual'])}. From past days alone the model "
+        f"expected {number(on[BLIND])}. On an ordinary day it is off by {number(usual_miss)}.",
     )
+    question, turn = "Does it react a day late?", "rise" if surprise > 0 else "dip"
+    if missed.verdict is Verdict.DISAGREES:
+        return [missed, Finding(question, Verdict.SEEN, "The day was no surprise, so there is none to copy.")]
+    if np.isnan(after[BLIND]):
+        return [missed, Finding(question, Verdict.SEEN, "The next day is not in the data.")]
+    followed = (after[BLIND] - on[BLIND]) * np.sign(surprise) > usual_miss
+    evidence = (
+        f"For the next day it expected {number(after[BLIND])}, so it "
+        f"{'copies' if followed else 'does not copy'} the {turn}. That day came to {number(after['Actual'])}."
+    )
+    return [missed, Finding(question, verdict(followed), evidence)]
 
 
 LESSON = Lesson(

@@ -25,13 +25,18 @@ class Result:
 
 @dataclass(frozen=True)
 class Lesson:
-    """`days` is the least data that will do. `lacks` says what else a study is missing, if anything."""
+    """`days` is the least data that will do. `lacks` says what else a study is missing, if anything.
+
+    `seconds` on one core and `memory` in bytes bound a run, as a lesson sets its own networks and days.
+    """
 
     title: str
     question: str
     idea: str
     experiment: Callable[..., Iterator[Result]]
     days: int = 84
+    seconds: float = 5
+    memory: int = 20_000_000
     lacks: Callable[[Study], str | None] | None = None
 
     def obstacle(self, study: Study) -> str | None:
@@ -42,6 +47,8 @@ class Lesson:
             return "This lesson needs days to train on and later days to test on, and too many are missing."
         if study.training.iloc[1:-1].nunique() == 1:
             return "This lesson needs views that change from day to day, and these stay the same."
+        if self.days >= 84 and (study.views < 0).any():
+            return "This lesson's networks predict counts, and this file has days below zero."
         return self.lacks(study) if self.lacks else None
 
     def run(self, study: Study, **controls: Any) -> Iterator[Result]:

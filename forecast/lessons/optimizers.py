@@ -6,11 +6,11 @@ from dataclasses import replace
 import pandas as pd
 
 from forecast.learning.config import SETTINGS, Config
-from forecast.lessons.findings import Finding, Score, Verdict, lower
+from forecast.lessons.findings import Finding, Score, Verdict, lower, number
 from forecast.lessons.lesson import Lesson, Result
 from forecast.lessons.study import Study
 from forecast.lessons.trials import TRAINING_ERROR, Trial, curve_table, days_used, trial
-from forecast.phrases import views_text, word
+from forecast.phrases import word
 
 NAMES = {key: word(key) for key in SETTINGS["optimizer"].choices}
 BATCH_SIZES, WHOLE = (4, 16, 64, 256), "All days"
@@ -25,10 +25,13 @@ def experiment(study: Study, boost: float = 1.0) -> Iterator[Result]:
     sizes = {str(size): size for size in BATCH_SIZES if size < rows} | {WHOLE: rows}
     steps = len(NAMES) + len(sizes) + 1
     raced: dict[str, Trial] = {}
+    spoiled = []
     for key, name in NAMES.items():
         tuned = _tuned(study, replace(base, optimizer=key))
         boosted = replace(tuned.config, learning_rate=boost * tuned.config.rate)
         raced[name] = tuned if boost == 1 else trial(study, boosted)
+        if tuned.learned and not raced[name].learned:
+            spoiled.append(name)
         tables = {"optimizers": curve_table(raced)}
         yield Result(tables, len(raced) / steps)
     batched: dict[str, Trial] = {}
@@ -42,7 +45,7 @@ def experiment(study: Study, boost: float = 1.0) -> Iterator[Result]:
         f"{days_used(raced['Adam'])} Each optimizer tried {len(TRIED_RATES)} learning rates, and the best "
         f"were {rates}. The batch sizes all use Adam at {base.rate:g}."
     )
-    yield Result(tables, findings=_findings(raced, batched), method=method)
+    yield Result(tables, findings=(*_spoiled(spoiled, boost), *_findings(raced, batched)), method=method)
 
 
 def _tuned(study: Study, config: Config) -> Trial:
@@ -63,8 +66,22 @@ def _updates(batched: dict[str, Trial]) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("Batch size")
 
 
+def _spoiled(names: list[str], boost: float) -> list[Finding]:
+    if not names:
+        return []
+    who = "no optimizer did" if len(names) == len(NAMES) else f"{', '.join(names)} did no"
+    how = "broke training" if boost > 1 else "were too small to train"
+    evidence = f"At {boost:g} × their best, the learning rates {how}: {who} better than a constant guess."
+    return [Finding("Do these learning rates work?", Verdict.FAILED, evidence)]
+
+
+def _end(name: str, each: Trial) -> Score:
+    score = each.score(name, "train")
+    return score if each.learned else replace(score, failure=score.failure or "learned nothing")
+
+
 def _findings(raced: dict[str, Trial], batched: dict[str, Trial]) -> tuple[Finding, ...]:
-    ends = {name: each.score(name, "train") for name, each in raced.items()}
+    ends = {name: _end(name, each) for name, each in raced.items()}
     small, whole = batched[str(BATCH_SIZES[0])], batched[WHOLE]
     return (
         lower("Does momentum get further than plain descent?", TRAINING_ERROR, ends["Momentum"], ends["SGD"]),
@@ -82,8 +99,8 @@ def _findings(raced: dict[str, Trial], batched: dict[str, Trial]) -> tuple[Findi
 
 def _standings(ends: list[Score]) -> Finding:
     listed = [
-        f"{end.name} {'diverged' if end.diverged else views_text(end.mean)}"
-        for end in sorted(ends, key=lambda end: (end.diverged, end.mean))
+        f"{end.name} {'diverged' if end.failure == 'diverged' else number(end.mean)}"
+        for end in sorted(ends, key=lambda end: (end.failure == "diverged", end.mean))
     ]
     caution = "Where two are close, other seeds or rates can change the order."
     return Finding(

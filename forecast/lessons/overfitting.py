@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from forecast.learning.run import SMALLEST_GAIN, Run
-from forecast.lessons.findings import Finding, Verdict, lower, verdict
+from forecast.lessons.findings import Finding, Verdict, lower, number, verdict
 from forecast.lessons.lesson import Lesson, Result
 from forecast.lessons.study import Study
 from forecast.lessons.trials import (
@@ -22,7 +22,6 @@ from forecast.lessons.trials import (
     error_table,
     trial,
 )
-from forecast.phrases import views_text
 
 PLAIN, STOPPED, L1, L2, DROPOUT = MODELS = ("No remedy", "Early stopping", "L1", "L2", "Dropout")
 WORDS = {PLAIN: "no remedy", STOPPED: "early stopping", L1: "L1", L2: "L2", DROPOUT: "dropout"}
@@ -112,14 +111,14 @@ def _ensemble(network: Run, linear: Run) -> tuple[pd.DataFrame, Finding]:
     lines = [(ONE_THINNED, views(network, output)) for output in outputs[:THINNED_SHOWN]]
     lines += [(AVERAGE, views(network, outputs.mean(0))), (WHOLE, whole.to_numpy())]
     table = pd.concat(
-        pd.DataFrame({"date": whole.index, "kind": kind, "line": number, "views": values})
-        for number, (kind, values) in enumerate(lines)
+        pd.DataFrame({"date": whole.index, "kind": kind, "line": line, "views": values})
+        for line, (kind, values) in enumerate(lines)
     )
     alone, together = gap(network, outputs), gap(network, outputs.mean(0))
     exact = gap(linear, chances @ _thinned(linear, [every]))
     evidence = (
-        f"One thinned network strays {views_text(alone)} views from the whole one, and the average of "
-        f"{THINNED} strays {views_text(together)}. For a linear model, the average of all {len(every)} "
+        f"One thinned network strays {number(alone)} from the whole one, and the average of "
+        f"{THINNED} strays {number(together)}. For a linear model, the average of all {len(every)} "
         f"thinned forms strays {exact:,.0f}: there the rescaling is exact."
     )
     close = together <= max(alone / 2, SMALLEST_GAIN * whole.mean())

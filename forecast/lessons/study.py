@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from datetime import date
 from typing import Any
 
 import pandas as pd
 
+from forecast.covariates import Covariates
 from forecast.learning.config import Config
 from forecast.learning.examples import Examples, examples
 from forecast.learning.splits import default_splits, split
@@ -23,14 +23,13 @@ class Study:
 
     views: pd.Series
     left_out: int
-    country: str | None
-    events: tuple[date, ...]
+    covariates: Covariates
 
     @classmethod
-    def of(cls, views: pd.Series, country: str | None = None, events: tuple[date, ...] = ()) -> "Study":
+    def of(cls, views: pd.Series, country: str | None = None, events: Any = ()) -> "Study":
         whole = checked(views)
         latest = checked(whole.iloc[-MOST_DAYS:])
-        return cls(latest, len(whole) - len(latest), country, events)
+        return cls(latest, len(whole) - len(latest), Covariates.of(country, events))
 
     @property
     def training(self) -> pd.Series:

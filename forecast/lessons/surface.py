@@ -10,11 +10,11 @@ import torch
 from forecast.learning.config import SETTINGS, Config
 from forecast.learning.descent import Descent
 from forecast.learning.optimizers import optimizer
-from forecast.lessons.findings import Finding, Verdict, verdict
+from forecast.lessons.findings import Finding, Verdict, number, verdict
 from forecast.lessons.lesson import Lesson, Result
 from forecast.lessons.optimizers import NAMES
 from forecast.lessons.study import Study
-from forecast.phrases import counted, views_text
+from forecast.phrases import counted
 
 LECTURE_W = 0.97
 # As (w, b), with b in units of a typical day's views.
@@ -82,7 +82,7 @@ def experiment(
         _crossing(plateau, rolls, momentum),
     )
     method = (
-        f"Every step uses all {len(x):,} training days. The views are divided by {views_text(unit)} while "
+        f"Every step uses all {len(x):,} training days. The views are divided by {number(unit)} while "
         f"training, so that one learning rate suits any channel. RMSProp's α is {config.alpha}. For the "
         "plateau, one sigmoid unit predicts today from yesterday and only its bias is learned, starting "
         "where the sigmoid is flat."
@@ -169,7 +169,7 @@ def _best_line(lowest: pd.Series) -> Finding:
     return Finding(
         "Does the best line mostly repeat yesterday?",
         verdict(0.7 <= lowest["w"] <= 1.3),
-        f"The lowest point is at w = {lowest['w']:.2f} and b = {views_text(lowest['b'])} views. "
+        f"The lowest point is at w = {lowest['w']:.2f} and b = {number(lowest['b'])}. "
         f"The lecture's w is {LECTURE_W}.",
     )
 

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from forecast.covariates import Covariates
 from forecast.learning.config import Config
-from forecast.learning.run import Run
+from forecast.learning.run import SMALLEST_GAIN, Run
 from forecast.learning.splits import SPLITS
 from forecast.learning.sweeps import train_each
 from forecast.lessons.findings import Score
@@ -38,6 +39,13 @@ class Trial:
         return any(run.diverged for run in self.runs)
 
     @property
+    def learned(self) -> bool:
+        """Whether it fits the training days better than the best constant does."""
+        actual = self.runs[0].examples.actual[: self.runs[0].examples.training_rows]
+        constant = np.abs(actual - np.median(actual)).mean()
+        return not self.diverged and self.score("", "train").mean < (1 - SMALLEST_GAIN) * constant
+
+    @property
     def updates_per_epoch(self) -> int:
         return -(-self.runs[0].examples.training_rows // self.config.batch_size)
 
@@ -46,7 +54,7 @@ class Trial:
 
     def score_on(self, name: str, chosen: np.ndarray, held_out: bool = True) -> Score:
         misses = np.abs(self._predicted - self.runs[0].examples.actual)
-        return Score(name, misses[:, chosen], held_out, self.diverged)
+        return Score(name, misses[:, chosen], held_out, "diverged" if self.diverged else None)
 
     @cached_property
     def curves(self) -> pd.DataFrame:
@@ -69,8 +77,7 @@ def trial(study: Study, config: Config, special_days: bool = False) -> Trial:
     runs = train_each(
         study.views,
         [replace(config, seed=seed) for seed in SEEDS],
-        country=study.country if special_days else None,
-        events=study.events if special_days else (),
+        study.covariates if special_days else Covariates(),
     )
     return Trial(tuple(runs))
 

@@ -83,13 +83,16 @@ def _fading(gradients: pd.DataFrame) -> Finding:
     return Finding(
         question,
         verdict(fade > 2 * max(relu_fade, 1)),
-        f"The last hidden layer's gradient is {_times(fade)} the first's. With ReLUs it is "
-        f"{_times(relu_fade)}.",
+        f"The first layer's gradient is {_beside(fade)} the last one's. With ReLUs it is "
+        f"{_beside(relu_fade)} the last one's.",
     )
 
 
-def _times(ratio: float) -> str:
-    return f"{float(f'{ratio:.2g}'):,.12g} times"
+def _beside(fade: float) -> str:
+    times = float(f"{max(fade, 1 / fade):.2g}")
+    if times < 1.25:
+        return "about the same as"
+    return f"{times:,.12g} times {'smaller' if fade > 1 else 'larger'} than"
 
 
 LESSON = Lesson(

@@ -146,7 +146,26 @@ def test_optimizers_learn_and_batches_count_updates(year):
 
 def test_a_diverged_optimizer_is_named(sample):
     result = finished(optimizers, Study.of(sample[:90]), boost=1e4)
-    assert "SGD diverged" in result.findings[3].evidence
+    assert any("SGD diverged" in finding.evidence for finding in result.findings)
+
+
+def test_rates_that_break_training_agree_with_nothing(year):
+    result = finished(optimizers, year, boost=100)
+    assert "the learning rates broke training" in conclusion(result.findings)
+    assert answer(result, "Adam, which has both") is Verdict.FAILED
+
+
+def test_the_holiday_findings_follow_the_chosen_day(daily):
+    views = daily(np.round(1000 * np.exp(np.random.default_rng(0).normal(0, 0.03, 500).cumsum())))
+    events = views.index[[50, 100, 150, 400, 440]]
+    views[events[3]], views[events[4]] = 3 * views[events[3]], views[events[4] - pd.Timedelta(days=1)]
+    study = Study.of(views, events=events)
+    spike, plain = (finished(holiday, study, day=day) for day in events[3:])
+    assert answer(spike, "miss the day") is answer(spike, "a day late") is Verdict.AGREES
+    assert answer(spike, "harder to predict") is Verdict.TOO_FEW
+    assert "19 Mar 2023" in plain.findings[0].evidence
+    assert answer(plain, "miss the day") is Verdict.DISAGREES
+    assert answer(plain, "a day late") is Verdict.SEEN
 
 
 def test_gradients_vanish_and_each_remedy_helps(year):

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from forecast.lessons.findings import Finding, Score, Verdict, conclusion, lower, no_lower
-from forecast.phrases import views_text
+from forecast.lessons.findings import Finding, Score, Verdict, conclusion, lower, no_lower, number
 
 
 def score(name, seeds, days=(0,) * 30, **more):
@@ -14,9 +13,7 @@ LOW, HIGH = score("low", [99, 100, 101]), score("high", [149, 150, 151])
 
 def test_a_clear_gap_agrees_or_disagrees():
     agreed = lower("Is it lower?", "The error", LOW, HIGH)
-    assert agreed == Finding(
-        "Is it lower?", Verdict.AGREES, "The error is 100 views with low and 150 with high."
-    )
+    assert agreed == Finding("Is it lower?", Verdict.AGREES, "The error is 100 with low and 150 with high.")
     assert lower("Is it lower?", "The error", HIGH, LOW).verdict is Verdict.DISAGREES
 
 
@@ -56,8 +53,8 @@ def test_no_further_gain(larger, expected):
 
 @pytest.mark.parametrize("judge", [lower, no_lower])
 def test_a_diverged_model_settles_nothing(judge):
-    found = judge("?", "The error", score("SGD", [1, 2, 3], diverged=True), LOW)
-    assert (found.verdict, found.evidence) == (Verdict.SEEN, "Training diverged with SGD.")
+    found = judge("?", "The error", score("SGD", [1, 2, 3], failure="diverged"), LOW)
+    assert (found.verdict, found.evidence) == (Verdict.FAILED, "Training diverged with SGD.")
 
 
 @pytest.mark.parametrize(
@@ -66,6 +63,7 @@ def test_a_diverged_model_settles_nothing(judge):
         (["AGREES", "SEEN"], "agrees with the lecture on 1 point."),
         (["AGREES", "DISAGREES", "DISAGREES"], "disagrees with the lecture on 2 points, and agrees on 1."),
         (["DISAGREES", "UNCLEAR"], "on 1 point. On 1 more it is too close to call."),
+        (["AGREES", "TOO_FEW"], "On 1 more there are too few days to tell."),
         (["UNCLEAR", "SEEN"], "no clear answer"),
     ],
 )
@@ -73,5 +71,13 @@ def test_the_conclusion_counts_the_verdicts(verdicts, words):
     assert words in conclusion(Finding("?", Verdict[name], "") for name in verdicts)
 
 
-def test_amounts_keep_their_sign():
-    assert [views_text(views) for views in (-1234.5, np.float64(12.34))] == ["−1,234", "12.3"]
+def test_a_wide_gap_on_few_days_is_not_called_close():
+    holidays = score("holidays", [299, 300, 301], [-280, -280, 560])
+    found = lower("?", "The error", LOW, holidays, same_days=False)
+    assert found.verdict is Verdict.TOO_FEW
+    assert "over 3 such days" in found.evidence
+
+
+def test_amounts_keep_their_sign_and_their_digits():
+    values = (-1234.5, np.float64(12.34), 0.003456, 100, 20.0, -1e-9)
+    assert [number(value) for value in values] == ["−1,234", "12.3", "0.00346", "100", "20", "0"]

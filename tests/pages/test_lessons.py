@@ -98,9 +98,15 @@ def test_only_a_new_experiment_runs_again(visit, runs):
     app = visit("lessons").run()
     app.select_slider(key="lesson Learning rate").set_value(0.6).run()
     assert "Diverged: SGD" in text(app)
-    choose(app, 2).slider[0].set_value(1).run()
+    choose(app, 2).select_slider(key="lesson Units").set_value(1).run()
     assert not choose(app, 1).exception
     assert [controls.get("rate") for controls in runs] == [0.1, 0.6, None]
+
+
+def test_a_lesson_obeys_the_job_limits(visit, runs, monkeypatch):
+    monkeypatch.setenv("VIEWCAST_MAX_MB", "5")
+    assert "VIEWCAST_MAX_MB" in visit("lessons", lesson="3").error[0].value.replace("\\", "")
+    assert not runs
 
 
 def test_a_short_file_is_offered_the_sample(visit, sample):

@@ -38,9 +38,7 @@ def surface(
         strokeWidth=0.8,
         clip=True,
     )
-    steps = theme.table("paths").encode(
-        *axes, theme.colours("optimizer", {name: OPTIMIZERS[name] for name in shown})
-    )
+    steps = theme.table("paths").encode(*axes, theme.colours("optimizer", OPTIMIZERS))
     tips = [*_STEP_TIPS, number_tip("w", "w"), number_tip("b", "b")]
     marked = theme.table("marks").encode(*axes)
     chart = alt.layer(
@@ -72,7 +70,7 @@ def descents(paths: pd.DataFrame, shown: Sequence[str]) -> theme.Figure:
         .encode(
             alt.X("step:Q", title="Step").axis(tickCount=5),
             y,
-            theme.colours("optimizer", {n: OPTIMIZERS[n] for n in shown}),
+            theme.colours("optimizer", OPTIMIZERS),
         )
     )
     rows = paths[paths["optimizer"].isin(shown) & (paths["error"] > 0)]

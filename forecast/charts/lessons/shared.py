@@ -82,7 +82,7 @@ def training_curves(curves: pd.DataFrame, by_name: dict[str, str], along: str = 
 
 def batch_curves(curves: pd.DataFrame, along: str) -> theme.Figure:
     names = list(curves["model"].unique())
-    return training_curves(curves, dict(zip(names, theme.SMALL_TO_LARGE, strict=False)), along)
+    return training_curves(curves, theme.contenders(names), along)
 
 
 def split_curves(curves: pd.DataFrame, model: str) -> theme.Figure | None:

@@ -52,7 +52,7 @@ def _surface(stage: Stage) -> None:
     with third:
         loss = _choice("Loss", ("mse", "mae"), "mse", SETTINGS["loss"].help, format_func=str.upper)
     names, help = list(OPTIMIZERS), SETTINGS["optimizer"].help
-    shown = tuple(st.pills("Paths to show", names, selection_mode="multi", default=names, help=help) or names)
+    shown = tuple(st.pills("Paths to show", names, selection_mode="multi", default=names, help=help))
     left, right = st.columns([3, 2], border=True)
     with left:
         caption = "Each ring joins points of equal error. A small dot is a step, and a large one is the last."
@@ -76,7 +76,7 @@ def _curves(stage: Stage) -> None:
     first, second = st.columns([3, 2], gap="medium")
     with first:
         help = "Drag it slowly, and see where each new unit goes."
-        units = st.slider("Units", 1, curves.most_units(stage.study), 5, help=help)
+        units = _slider("Units", range(1, curves.most_units(stage.study) + 1), 5, help)
     with second:
         help = "A ReLU has one corner. A hard sigmoid ramps between two levels, and a sigmoid is smooth."
         kind = _choice("Kind of unit", list(curves.KINDS.values()), "ReLU", help)
@@ -135,7 +135,7 @@ def _holiday(stage: Stage) -> None:
         bars = partial(shared.error_bars, by="model", by_name=models.CALENDAR, row="days")
         caption = f"Over all the days that neither model trained on. {_WHISKERS}"
         stage.card("The error by kind of day", caption, bars, ["errors"], holiday.KINDS)
-    stage.play()
+    stage.play(day=day)
 
 
 def _optimizers(stage: Stage) -> None:

@@ -10,15 +10,20 @@ from forecast.lessons.catalog import LESSONS
 from forecast.lessons.lesson import Lesson
 from forecast.lessons.study import Study
 
+TOP = "lesson_top"
+_TO_TOP = f"<script>document.querySelector('.st-key-{TOP}').scrollIntoView({{block: 'center'}})</script>"
 _NUMBERS = {str(number): number for number in LESSONS}
 
 
 def lesson_picker() -> int:
     """The lesson in the URL. Without one, the lesson that the visitor last saw."""
+    scroller = st.empty()
     asked = st.query_params.get("lesson", str(st.session_state.get("lesson", 1)))
     number = st.session_state["lesson"] = _NUMBERS.get(asked, 1)
     if st.query_params.get("lesson") != str(number):
         _open(number)
+    if st.session_state.pop("lesson turned", False):
+        scroller.html(_TO_TOP, unsafe_allow_javascript=True)
     st.pills(
         "Lesson",
         LESSONS,
@@ -45,7 +50,7 @@ def neighbours(number: int) -> None:
             row.button(
                 f"{word}: {LESSONS[other].title}",
                 icon=f":material/{icon}:",
-                on_click=_open,
+                on_click=_turn,
                 args=(other,),
                 help=LESSONS[other].question,
             )
@@ -60,6 +65,8 @@ def subject(lesson: Lesson, channel: Channel) -> tuple[Channel, Study] | None:
                 f"To keep it quick, this lesson uses the latest {len(study.views):,} days, and leaves out "
                 f"the {study.left_out:,} before them."
             )
+        if channel.label.casefold() != "views":
+            st.caption(f"The lessons speak of views. Here, read that as “{literal(channel.label)}”.")
         if needs_log(study.views):
             st.caption("A few viral days outweigh the rest of this data, so they decide much of each error.")
         return channel, study
@@ -78,9 +85,14 @@ def subject(lesson: Lesson, channel: Channel) -> tuple[Channel, Study] | None:
     return None
 
 
+def _turn(number: int) -> None:
+    _open(number)
+    st.session_state["lesson turned"] = True
+
+
 def _open(number: int) -> None:
     st.query_params["lesson"] = str(number)
 
 
 def _study(channel: Channel) -> Study:
-    return Study.of(channel.views, **channel.covariates.keywords)
+    return Study.of(channel.views, channel.covariates.country, channel.covariates.events)
