@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
@@ -13,18 +13,25 @@ from forecast.lessons.findings import Finding
 from forecast.lessons.study import Study
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Result:
-    """The tables so far. The last result of an experiment has `done` at 1, and the findings."""
+    """Each lesson's `Outcome` adds its tables as fields. The last one has `done` at 1, and the findings."""
 
-    tables: dict[str, pd.DataFrame]
     done: float = 1.0
     findings: tuple[Finding, ...] = ()
     method: str = ""
 
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The tables so far, by name."""
+        return {name: value for name, value in vars(self).items() if isinstance(value, pd.DataFrame)}
+
+
+R = TypeVar("R", bound=Result)
+
 
 @dataclass(frozen=True)
-class Lesson:
+class Lesson(Generic[R]):
     """`days` is the least data that will do. `lacks` says what else a study is missing, if anything.
 
     `seconds` on one core and `memory` in bytes bound a run, as a lesson sets its own networks and days.
@@ -33,7 +40,7 @@ class Lesson:
     title: str
     question: str
     idea: str
-    experiment: Callable[..., Iterator[Result]]
+    experiment: Callable[..., Iterator[R]]
     days: int = 84
     seconds: float = 5
     memory: int = 20_000_000
@@ -51,7 +58,7 @@ class Lesson:
             return "This lesson's networks predict counts, and this file has days below zero."
         return self.lacks(study) if self.lacks else None
 
-    def run(self, study: Study, **controls: Any) -> Iterator[Result]:
+    def run(self, study: Study, **controls: Any) -> Iterator[R]:
         """Partial results as they come, then the finished one."""
         if obstacle := self.obstacle(study):
             raise InputError(obstacle)

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from forecast.learning.network import Shape
-from forecast.lessons import curves, depth, holiday, ladder, optimizers, overfitting, surface, vanishing
+from forecast.lessons.basics import curves, holiday, ladder, surface
+from forecast.lessons.deep import depth, optimizers, overfitting, vanishing
 from forecast.lessons.findings import Verdict, conclusion
 from forecast.lessons.study import Study
 
@@ -91,7 +92,7 @@ def test_one_relu_draws_one_corner(daily):
 
 def test_the_table_stands_beside_the_lectures(sample):
     result = finished(ladder, Study.of(sample[-730:]))
-    table = result.tables["side by side"]
+    table = result.tables["side_by_side"]
     assert table.shape == (10, 4)
     assert table.notna().all(axis=None)
     assert list(table.loc["3 layers of 100"][2:]) == [140, 380]
@@ -102,7 +103,7 @@ def test_the_table_stands_beside_the_lectures(sample):
 
 def test_a_short_table_leaves_out_the_long_window_and_can_disagree(noise):
     result = finished(ladder, Study.of(noise.views[:150]))
-    assert list(result.tables["side by side"].query("Test.isna()").index) == ["Linear, 56 days"]
+    assert list(result.tables["side_by_side"].query("Test.isna()").index) == ["Linear, 56 days"]
     assert "the networks see 28" in result.method
     assert answer(result, "seeing a week") is not Verdict.AGREES
 

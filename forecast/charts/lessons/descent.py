@@ -7,9 +7,7 @@ import pandas as pd
 
 from forecast.charts import theme
 from forecast.charts.axes import ERROR, counts, number_tip
-from forecast.lessons.optimizers import NAMES
 
-OPTIMIZERS = theme.contenders(NAMES.values())
 _STEP_TIPS = [
     alt.Tooltip("optimizer:N", title="Optimizer"),
     alt.Tooltip("step:Q", title="Step"),
@@ -38,7 +36,9 @@ def surface(
         strokeWidth=0.8,
         clip=True,
     )
-    steps = theme.table("paths").encode(*axes, theme.colours("optimizer", OPTIMIZERS))
+    steps = theme.table("paths").encode(
+        *axes, theme.colours("optimizer", theme.contenders(paths["optimizer"].unique()))
+    )
     tips = [*_STEP_TIPS, number_tip("w", "w"), number_tip("b", "b")]
     marked = theme.table("marks").encode(*axes)
     chart = alt.layer(
@@ -70,7 +70,7 @@ def descents(paths: pd.DataFrame, shown: Sequence[str]) -> theme.Figure:
         .encode(
             alt.X("step:Q", title="Step").axis(tickCount=5),
             y,
-            theme.colours("optimizer", OPTIMIZERS),
+            theme.colours("optimizer", theme.contenders(paths["optimizer"].unique())),
         )
     )
     rows = paths[paths["optimizer"].isin(shown) & (paths["error"] > 0)]
@@ -84,7 +84,7 @@ def plateau(ground: pd.DataFrame, rolls: pd.DataFrame) -> theme.Figure:
         alt.Y("error:Q", title=ERROR).axis(counts(tickCount=5)).scale(padding=14, zero=False),
     )
     names = list(rolls["optimizer"].unique())
-    balls = theme.table("rolls").encode(*axes, theme.colours("optimizer", {n: OPTIMIZERS[n] for n in names}))
+    balls = theme.table("rolls").encode(*axes, theme.colours("optimizer", theme.contenders(names)))
     chart = alt.layer(
         theme.table("ground").mark_line(color=theme.ACTUAL, strokeWidth=2).encode(*axes),
         balls.mark_circle(size=40, opacity=0.6, clip=True).encode(tooltip=_STEP_TIPS),

@@ -5,13 +5,11 @@ import pandas as pd
 
 from forecast.charts import theme
 from forecast.charts.axes import date_axis, date_tip, fitted, number_tip
-from forecast.lessons import holiday, ladder, overfitting
 
-CALENDAR = {holiday.BLIND: theme.ALERT, holiday.TOLD: theme.PREDICTED}
 _BEFORE, _AFTER = pd.Timedelta(days=10), pd.Timedelta(days=7)
 
 
-def around(days: pd.DataFrame, day: pd.Timestamp, label: str) -> theme.Figure:
+def around(days: pd.DataFrame, day: pd.Timestamp, label: str, models: dict[str, str]) -> theme.Figure:
     """The predictions near one special day, with each special day shaded."""
     near = days.loc[day - _BEFORE : day + _AFTER]
     rows = near.reset_index().melt(["date", "holiday"], var_name="line", value_name="views")
@@ -20,7 +18,7 @@ def around(days: pd.DataFrame, day: pd.Timestamp, label: str) -> theme.Figure:
     shades = pd.DataFrame({"date": special - half, "end": special + half, "chosen": special == day})
     x = date_axis().axis(format="%e %b", tickCount=6)
     y = alt.Y("views:Q", **fitted(label, rows["views"], zero=False))
-    lines = theme.table().encode(x, y, theme.colours("line", {"Actual": theme.ACTUAL} | CALENDAR))
+    lines = theme.table().encode(x, y, theme.colours("line", {"Actual": theme.ACTUAL} | models))
     tips = [date_tip(), alt.Tooltip("holiday:N", title="Occasion"), number_tip("views", label)]
     strength = alt.when(alt.datum.chosen).then(alt.value(0.28)).otherwise(alt.value(0.1))
     chart = alt.layer(
@@ -32,22 +30,24 @@ def around(days: pd.DataFrame, day: pd.Timestamp, label: str) -> theme.Figure:
 
 
 def day_weights(table: pd.DataFrame) -> theme.Figure:
-    sources = {ladder.HERE: theme.PREDICTED, ladder.LECTURE: theme.ACTUAL}
+    sources = dict(zip(table["source"].unique(), (theme.PREDICTED, theme.ACTUAL), strict=True))
     x = alt.X("days_back:O", title="Days back (1 is yesterday)")
     return _grouped(table, x, "weight", "Weight", ".2f", "source", sources)
 
 
 def weight_sizes(table: pd.DataFrame) -> theme.Figure:
-    models = {overfitting.PLAIN: theme.ALERT} | theme.contenders([overfitting.L1, overfitting.L2])
+    plain, *penalized = table["model"].unique()
+    models = {plain: theme.ALERT} | theme.contenders(penalized)
     x = alt.X("size:O", title="Size of a weight", sort=None)
     return _grouped(table, x, "share", "Share of the weights", ".0%", "model", models)
 
 
 def thinned(table: pd.DataFrame, label: str) -> theme.Figure:
+    one, average, whole = table["kind"].unique()
     kinds = {
-        overfitting.ONE_THINNED: theme.PART,
-        overfitting.AVERAGE: theme.CONTENDERS[2],
-        overfitting.WHOLE: theme.PREDICTED,
+        one: theme.PART,
+        average: theme.CONTENDERS[2],
+        whole: theme.PREDICTED,
     }
     lines = theme.table().encode(
         date_axis().axis(format="%e %b", tickCount=5),
@@ -56,7 +56,7 @@ def thinned(table: pd.DataFrame, label: str) -> theme.Figure:
         detail="line:N",
         tooltip=[date_tip(), alt.Tooltip("kind:N", title="Line"), number_tip("views", label)],
     )
-    single = alt.datum.kind == overfitting.ONE_THINNED
+    single = alt.datum.kind == one
     chart = alt.layer(
         lines.transform_filter(single).mark_line(strokeWidth=1, opacity=0.45),
         lines.transform_filter(~single).mark_line(strokeWidth=2.4, strokeJoin="round"),

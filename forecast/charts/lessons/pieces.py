@@ -6,7 +6,6 @@ import pandas as pd
 from forecast.charts import theme
 from forecast.charts.axes import ERROR, date_axis, date_tip, number_tip, views_axis
 from forecast.charts.lessons.shared import stressed
-from forecast.lessons import curves
 
 _SUM, _EARLIER, _NEWEST = "Sum of the units", "Earlier units", "Newest unit"
 
@@ -24,8 +23,7 @@ def built(sums: pd.DataFrame, kind: str, units: int, label: str) -> theme.Figure
     return theme.figure(chart.encode(date_axis(), y, by_line, tooltip=tips), 380, rows=rows)
 
 
-def parts(every: pd.DataFrame, kind: str, units: int) -> theme.Figure:
-    table = curves.parts(every, kind, units)
+def parts(table: pd.DataFrame, units: int) -> theme.Figure:
     rows = table.assign(age=(table["unit"] == units).map({True: _NEWEST, False: _EARLIER}))
     chart = (
         theme.table()

@@ -9,7 +9,6 @@ import pandas as pd
 from forecast.charts import theme
 from forecast.charts.axes import ERROR, counts, epoch_axis, error_axis, number_tip
 from forecast.charts.theme import SPLIT_COLOURS, SPLIT_NAMES
-from forecast.lessons import depth
 
 _FAINT_TEST = f"{theme.TEST}80"
 
@@ -49,7 +48,7 @@ def split_errors(table: pd.DataFrame, order: Sequence[str]) -> theme.Figure:
 
 
 def shape_errors(table: pd.DataFrame) -> theme.Figure:
-    shares = dict(zip(depth.SHARES, (theme.TEST, _FAINT_TEST), strict=True))
+    shares = dict(zip(table["data"].unique(), (theme.TEST, _FAINT_TEST), strict=False))
     return error_bars(table, list(table["model"].unique()), "data", shares, title="Test error in views")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import pandas as pd
 import streamlit as st
@@ -13,14 +13,16 @@ from forecast.charts.theme import Figure
 from forecast.dashboard.drawing import draw
 from forecast.dashboard.hosting.jobs import every, job
 from forecast.dashboard.hosting.limits import admit
-from forecast.dashboard.visitor import Channel, remember, visitor
+from forecast.dashboard.visitor import Channel, visitor
 from forecast.lessons.findings import Finding, Verdict, conclusion, number
-from forecast.lessons.lesson import Lesson, Result
+from forecast.lessons.lesson import Lesson, R, Result
 from forecast.lessons.study import Study
 
+T = TypeVar("T")
 Content: TypeAlias = Figure | pd.DataFrame | None
 # The browser takes a while over each chart, so they are not redrawn for every model.
 _REDRAW_SECONDS = 0.7
+BANDS, WHISKERS = "A band spans the seeds.", "A whisker spans the seeds."
 _STOPPED = "lesson stopped"
 _BADGES = {
     Verdict.AGREES: ":blue-badge[:material/check: {}]",
@@ -34,32 +36,27 @@ _BADGES = {
 
 class _Card(NamedTuple):
     slot: DeltaGenerator
-    tables: tuple[str, ...]
-    build: Callable[..., Content]
-    choices: tuple[Hashable, ...]
-
-    def content(self, result: Result) -> Content:
-        if not result.tables.keys() >= set(self.tables):
-            return None
-        return self.build(*(result.tables[name] for name in self.tables), *self.choices)
+    content: Callable[[Any], Content]
 
 
 @dataclass(frozen=True)
-class Stage:
+class Stage(Generic[R]):
     """`status` holds the progress bar, and then the conclusion."""
 
-    lesson: Lesson
+    lesson: Lesson[R]
     channel: Channel
     study: Study
     status: DeltaGenerator
     cards: list[_Card] = field(default_factory=list)
 
     def card(
-        self, title: str, caption: str, build: Callable[..., Content], tables: list[str], *choices: Hashable
+        self, title: str, caption: str, pick: Callable[[R], T | None], build: Callable[[T], Content]
     ) -> None:
-        """Make room for `build(*tables, *choices)`, which is drawn once the result has those tables."""
+        """Make room for `build(pick(result))`, which is drawn once there is something to pick."""
         st.markdown(f"**{title}**")
-        self.cards.append(_Card(st.empty(), tuple(tables), build, choices))
+        self.cards.append(
+            _Card(st.empty(), lambda result: None if (got := pick(result)) is None else build(got))
+        )
         st.caption(caption)
 
     def play(self, **controls: Hashable) -> None:
@@ -71,11 +68,10 @@ class Stage:
             if st.session_state.get(_STOPPED) == (name, key):
                 self._stopped()
                 return
-            admit(self.lesson.seconds, self.lesson.memory)
+            admit(self.lesson.seconds, self.lesson.memory, "This lesson cannot run here.")
             with watch.container(), _noting_a_stop((name, key)):
                 result = visitor().store.put(name, self._run(controls), key)
-        drawn = (key, tuple(card.choices for card in self.cards))
-        self._fill(remember(f"{name} cards", drawn, lambda: [card.content(result) for card in self.cards]))
+        self._fill(card.content(result) for card in self.cards)
         self.status.markdown(
             f":material/science: **{conclusion(result.findings)}** The evidence is below the charts."
         )
@@ -87,7 +83,7 @@ class Stage:
     def _run(self, controls: dict[str, Any]) -> Result:
         self.status.progress(0.0)
         redraw = every(_REDRAW_SECONDS, 0, self._fill)
-        with job(self.lesson.memory):
+        with self.status, job(self.lesson.memory):
             for result in self.lesson.run(self.study, **controls):
                 self.status.progress(result.done)
                 if result.done < 1:

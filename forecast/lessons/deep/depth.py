@@ -1,8 +1,8 @@
-"""Lesson 8: fat and short against thin and tall at equal parameters, and why depth reuses pieces."""
+"""Fat and short against thin and tall at equal parameters, and why depth reuses pieces."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -11,8 +11,8 @@ import torch
 from forecast.learning.network import Network, Shape
 from forecast.lessons.findings import Finding, Score, Verdict, lower
 from forecast.lessons.lesson import Lesson, Result
+from forecast.lessons.repeats import TEST_ERROR, Repeats, days_used, repeat, seed_range
 from forecast.lessons.study import Study
-from forecast.lessons.trials import TEST_ERROR, Trial, days_used, spread, trial
 from forecast.phrases import counted
 
 DEPTHS, TALL, FAT_WIDTH = (1, 2, 4, 6), 4, 128
@@ -22,31 +22,45 @@ MOST_FOLDS = 6
 FOLDED, FLAT = "Two ReLUs per layer", "All in one layer, at most"
 
 
-def experiment(study: Study) -> Iterator[Result]:
+@dataclass(frozen=True, eq=False)
+class Outcome(Result):
+    zigzags: pd.DataFrame
+    pieces: pd.DataFrame
+    errors: pd.DataFrame | None = None
+
+
+def experiment(study: Study) -> Iterator[Outcome]:
     window = study.window(28)
     shapes = {depth: equal_shape(Shape(window, FAT_WIDTH, 1), depth) for depth in DEPTHS}
     zigzags, pieces = _folds()
-    yield Result({"zigzags": zigzags, "pieces": pieces}, 0)
-    trials: dict[tuple[str, int], Trial] = {}
+    yield Outcome(zigzags, pieces, done=0)
+    models: dict[tuple[str, int], Repeats] = {}
     rows = []
     for data, share in SHARES.items():
         base = study.config(window, inputs="log", share=share, epochs=80, patience=15, learning_rate=0.002)
         # Smaller batches give the smaller data as many updates, so that only the data differs.
         base = replace(base, batch_size=math.ceil(base.batch_size * share))
         for depth, shape in shapes.items():
-            each = trials[data, depth] = trial(study, replace(base, depth=depth, width=shape.width))
-            errors = spread(each.score(data, "test").by_seed)
+            each = models[data, depth] = repeat(study, replace(base, depth=depth, width=shape.width))
+            errors = seed_range(each.score(data, "test").by_seed)
             rows.append({"model": _name(shape), "data": data, "parameters": shape.parameters, **errors})
-            tables = {"errors": pd.DataFrame(rows), "zigzags": zigzags, "pieces": pieces}
-            yield Result(tables, len(trials) / (len(SHARES) * len(DEPTHS) + 1))
+            yield Outcome(
+                zigzags, pieces, pd.DataFrame(rows), done=len(models) / (len(SHARES) * len(DEPTHS) + 1)
+            )
     sizes = [shape.parameters for shape in shapes.values()]
     method = (
         f"Every network has {min(sizes):,} to {max(sizes):,} parameters, sees {window} days and stops early "
-        f"on the validation days. {days_used(trials[ALL, 1])} The fifth is "
-        f"{trials[FIFTH, 1].runs[0].examples.training_rows} days. The folding network's weights are set, "
+        f"on the validation days. {days_used(models[ALL, 1])} The fifth is "
+        f"{models[FIFTH, 1].runs[0].examples.training_rows} days. The folding network's weights are set, "
         "not learned."
     )
-    yield Result(tables, findings=(*_findings(trials, shapes), _doubling(pieces)), method=method)
+    yield Outcome(
+        zigzags,
+        pieces,
+        pd.DataFrame(rows),
+        findings=(*_findings(models, shapes), _doubling(pieces)),
+        method=method,
+    )
 
 
 def equal_shape(fat: Shape, depth: int) -> Shape:
@@ -82,9 +96,9 @@ def _name(shape: Shape) -> str:
     return f"{counted(shape.depth, 'layer')} of {shape.width}"
 
 
-def _findings(trials: dict[tuple[str, int], Trial], shapes: dict[int, Shape]) -> list[Finding]:
+def _findings(models: dict[tuple[str, int], Repeats], shapes: dict[int, Shape]) -> list[Finding]:
     def scores(data: str) -> tuple[Score, Score]:
-        tall, fat = (trials[data, depth].score(_name(shapes[depth]), "test") for depth in (TALL, 1))
+        tall, fat = (models[data, depth].score(_name(shapes[depth]), "test") for depth in (TALL, 1))
         return tall, fat
 
     costs = [

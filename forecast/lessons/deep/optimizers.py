@@ -1,15 +1,15 @@
-"""Lesson 5: the optimizers side by side, and how batch size, updates and epochs relate."""
+"""The optimizers side by side, and how batch size, updates and epochs relate."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from forecast.learning.config import SETTINGS, Config
 from forecast.lessons.findings import Finding, Score, Verdict, lower, number
 from forecast.lessons.lesson import Lesson, Result
+from forecast.lessons.repeats import TRAINING_ERROR, Repeats, curve_table, days_used, repeat
 from forecast.lessons.study import Study
-from forecast.lessons.trials import TRAINING_ERROR, Trial, curve_table, days_used, trial
 from forecast.phrases import word
 
 NAMES = {key: word(key) for key in SETTINGS["optimizer"].choices}
@@ -18,43 +18,50 @@ EPOCHS, BATCH_EPOCHS = 30, 15
 TRIED_RATES = (0.5, 2, 6)
 
 
-def experiment(study: Study, boost: float = 1.0) -> Iterator[Result]:
+@dataclass(frozen=True, eq=False)
+class Outcome(Result):
+    optimizers: pd.DataFrame
+    batches: pd.DataFrame | None = None
+    updates: pd.DataFrame | None = None
+
+
+def experiment(study: Study, boost: float = 1.0) -> Iterator[Outcome]:
     """`boost` multiplies the learning rate that suits each optimizer best."""
     base = study.config(28, depth=2, width=32, epochs=EPOCHS)
     rows = study.examples(base).training_rows
     sizes = {str(size): size for size in BATCH_SIZES if size < rows} | {WHOLE: rows}
     steps = len(NAMES) + len(sizes) + 1
-    raced: dict[str, Trial] = {}
+    raced: dict[str, Repeats] = {}
     spoiled = []
     for key, name in NAMES.items():
         tuned = _tuned(study, replace(base, optimizer=key))
         boosted = replace(tuned.config, learning_rate=boost * tuned.config.rate)
-        raced[name] = tuned if boost == 1 else trial(study, boosted)
+        raced[name] = tuned if boost == 1 else repeat(study, boosted)
         if tuned.learned and not raced[name].learned:
             spoiled.append(name)
-        tables = {"optimizers": curve_table(raced)}
-        yield Result(tables, len(raced) / steps)
-    batched: dict[str, Trial] = {}
+        so_far = Outcome(curve_table(raced))
+        yield replace(so_far, done=len(raced) / steps)
+    batched: dict[str, Repeats] = {}
     for name, size in sizes.items():
-        batched[name] = trial(study, replace(base, batch_size=size, epochs=BATCH_EPOCHS))
-        tables = tables | {"batches": curve_table(batched), "updates": _updates(batched)}
-        yield Result(tables, (len(raced) + len(batched)) / steps)
+        batched[name] = repeat(study, replace(base, batch_size=size, epochs=BATCH_EPOCHS))
+        so_far = replace(so_far, batches=curve_table(batched), updates=_updates(batched))
+        yield replace(so_far, done=(len(raced) + len(batched)) / steps)
     rates = ", ".join(f"{name} {each.config.rate / boost:.3g}" for name, each in raced.items())
     method = (
         f"The network has {base.depth} layers of {base.width} ReLUs and sees {base.window} days. "
         f"{days_used(raced['Adam'])} Each optimizer tried {len(TRIED_RATES)} learning rates, and the best "
         f"were {rates}. The batch sizes all use Adam at {base.rate:g}."
     )
-    yield Result(tables, findings=(*_spoiled(spoiled, boost), *_findings(raced, batched)), method=method)
+    yield replace(so_far, findings=(*_spoiled(spoiled, boost), *_findings(raced, batched)), method=method)
 
 
-def _tuned(study: Study, config: Config) -> Trial:
+def _tuned(study: Study, config: Config) -> Repeats:
     """The best of a few learning rates on the training days, so that no optimizer loses by a poor default."""
-    tried = [trial(study, replace(config, learning_rate=times * config.rate)) for times in TRIED_RATES]
+    tried = [repeat(study, replace(config, learning_rate=times * config.rate)) for times in TRIED_RATES]
     return min(tried, key=lambda each: (each.diverged, each.score("", "train").mean))
 
 
-def _updates(batched: dict[str, Trial]) -> pd.DataFrame:
+def _updates(batched: dict[str, Repeats]) -> pd.DataFrame:
     rows = {
         name: {
             "Updates per epoch": each.updates_per_epoch,
@@ -75,12 +82,12 @@ def _spoiled(names: list[str], boost: float) -> list[Finding]:
     return [Finding("Do these learning rates work?", Verdict.FAILED, evidence)]
 
 
-def _end(name: str, each: Trial) -> Score:
+def _end(name: str, each: Repeats) -> Score:
     score = each.score(name, "train")
     return score if each.learned else replace(score, failure=score.failure or "learned nothing")
 
 
-def _findings(raced: dict[str, Trial], batched: dict[str, Trial]) -> tuple[Finding, ...]:
+def _findings(raced: dict[str, Repeats], batched: dict[str, Repeats]) -> tuple[Finding, ...]:
     ends = {name: _end(name, each) for name, each in raced.items()}
     small, whole = batched[str(BATCH_SIZES[0])], batched[WHOLE]
     return (

@@ -1,7 +1,7 @@
-"""Lesson 7: overfitting and its remedies, and dropout as an ensemble of thinned networks."""
+"""Overfitting and its remedies, and dropout as an ensemble of thinned networks."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -12,16 +12,16 @@ from torch import Tensor
 from forecast.learning.run import SMALLEST_GAIN, Run
 from forecast.lessons.findings import Finding, Verdict, lower, number, verdict
 from forecast.lessons.lesson import Lesson, Result
-from forecast.lessons.study import Study
-from forecast.lessons.trials import (
+from forecast.lessons.repeats import (
     TEST_ERROR,
     TRAINING_ERROR,
-    Trial,
+    Repeats,
     curve_table,
     days_used,
     error_table,
-    trial,
+    repeat,
 )
+from forecast.lessons.study import Study
 
 PLAIN, STOPPED, L1, L2, DROPOUT = MODELS = ("No remedy", "Early stopping", "L1", "L2", "Dropout")
 WORDS = {PLAIN: "no remedy", STOPPED: "early stopping", L1: "L1", L2: "L2", DROPOUT: "dropout"}
@@ -36,7 +36,15 @@ THINNED, THINNED_SHOWN, THINNED_DAYS = 200, 12, 28
 ONE_THINNED, AVERAGE, WHOLE = "One thinned network", f"Average of {THINNED}", "All units, rescaled"
 
 
-def experiment(study: Study, strength: str = "Medium") -> Iterator[Result]:
+@dataclass(frozen=True, eq=False)
+class Outcome(Result):
+    curves: pd.DataFrame
+    errors: pd.DataFrame
+    weights: pd.DataFrame | None = None
+    thinned: pd.DataFrame | None = None
+
+
+def experiment(study: Study, strength: str = "Medium") -> Iterator[Outcome]:
     plain = study.config(56, depth=2, width=48, epochs=EPOCHS, learning_rate=0.002)
     l1, l2, dropout = STRENGTHS[strength].values()
     configs = {
@@ -47,34 +55,34 @@ def experiment(study: Study, strength: str = "Medium") -> Iterator[Result]:
         L2: replace(plain, l2=l2),
         DROPOUT: replace(plain, dropout=dropout),
     }
-    trials: dict[str, Trial] = {}
+    models: dict[str, Repeats] = {}
     for name, config in configs.items():
-        trials[name] = trial(study, config)
-        tables = {"curves": curve_table(trials), "errors": error_table(trials)}
-        if PLAIN in trials:
-            tables["weights"] = _weights(trials)
-        yield Result(tables, len(trials) / (len(configs) + 1))
-    linear = trial(study, study.config(7, depth=0, dropout=dropout, epochs=15)).runs[0]
-    thinned, ensemble = _ensemble(trials[DROPOUT].runs[0], linear)
+        models[name] = repeat(study, config)
+        so_far = Outcome(
+            curve_table(models), error_table(models), _weights(models) if PLAIN in models else None
+        )
+        yield replace(so_far, done=len(models) / (len(configs) + 1))
+    linear = repeat(study, study.config(7, depth=0, dropout=dropout, epochs=15)).runs[0]
+    thinned, ensemble = _ensemble(models[DROPOUT].runs[0], linear)
     method = (
         f"The network has {plain.depth} layers of {plain.width} ReLUs, sees {plain.window} days and trains "
-        f"for {EPOCHS} epochs. {days_used(trials[PLAIN])} L1 is {l1:g}, L2 is {l2:g}, and dropout leaves out "
+        f"for {EPOCHS} epochs. {days_used(models[PLAIN])} L1 is {l1:g}, L2 is {l2:g}, and dropout leaves out "
         f"{dropout:.0%} of the units and inputs. Early stopping looks at the validation days alone."
     )
-    yield Result(tables | {"thinned": thinned}, findings=(*_findings(trials), ensemble), method=method)
+    yield replace(so_far, thinned=thinned, findings=(*_findings(models), ensemble), method=method)
 
 
-def _sizes(each: Trial) -> np.ndarray:
+def _sizes(each: Repeats) -> np.ndarray:
     networks = [run.model.network for run in each.runs]
     return np.concatenate([network.values[: network.weight_count].abs().numpy() for network in networks])
 
 
-def _weights(trials: dict[str, Trial]) -> pd.DataFrame:
+def _weights(models: dict[str, Repeats]) -> pd.DataFrame:
     """The share of each model's weights in each range of sizes."""
     ranges = [f"< {NEAR_ZERO}", *(f"to {edge}" for edge in SIZE_EDGES[1:]), f"> {SIZE_EDGES[-1]}"]
     counts = {
         name: np.bincount(np.digitize(_sizes(each), SIZE_EDGES), minlength=len(ranges))
-        for name, each in trials.items()
+        for name, each in models.items()
         if name in (PLAIN, L1, L2)
     }
     table = pd.DataFrame(counts, pd.Index(ranges, name="size"))
@@ -126,13 +134,13 @@ def _ensemble(network: Run, linear: Run) -> tuple[pd.DataFrame, Finding]:
     return table.reset_index(drop=True), Finding(question, verdict(close), evidence)
 
 
-def _findings(trials: dict[str, Trial]) -> list[Finding]:
+def _findings(models: dict[str, Repeats]) -> list[Finding]:
     tests, trains = (
-        {name: each.score(WORDS[name], split) for name, each in trials.items()} for split in ("test", "train")
+        {name: each.score(WORDS[name], split) for name, each in models.items()} for split in ("test", "train")
     )
     stopped = lower("Does early stopping help?", TEST_ERROR, tests[STOPPED], tests[PLAIN])
-    kept = ", ".join(str(run.kept_epoch) for run in trials[STOPPED].runs)
-    zeros = {name: float((_sizes(trials[name]) < NEAR_ZERO).mean()) for name in (PLAIN, L1, L2)}
+    kept = ", ".join(str(run.kept_epoch) for run in models[STOPPED].runs)
+    zeros = {name: float((_sizes(models[name]) < NEAR_ZERO).mean()) for name in (PLAIN, L1, L2)}
     sparser = zeros[L1] - zeros[L2]
     return [
         lower(

@@ -1,7 +1,7 @@
-"""Lesson 4: a model that sees only past views misses a holiday. The calendar is the fix."""
+"""A model that sees only past views misses a holiday. The calendar is the fix."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,8 +10,8 @@ from forecast.covariates import EVENT
 from forecast.learning.splits import default_splits
 from forecast.lessons.findings import Finding, Verdict, lower, number, verdict
 from forecast.lessons.lesson import Lesson, Result
+from forecast.lessons.repeats import SEEDS, Repeats, repeat, seed_range
 from forecast.lessons.study import Study
-from forecast.lessons.trials import SEEDS, Trial, spread, trial
 from forecast.phrases import day_text
 
 BLIND, TOLD = "Past views only", "With the calendar"
@@ -30,24 +30,29 @@ def unseen_days(study: Study) -> pd.Series:
     return names[size[::-1].sort_values(ascending=False, kind="stable").index]
 
 
-def experiment(study: Study, day: pd.Timestamp | None = None) -> Iterator[Result]:
+@dataclass(frozen=True, eq=False)
+class Outcome(Result):
+    days: pd.DataFrame
+    errors: pd.DataFrame
+
+
+def experiment(study: Study, day: pd.Timestamp | None = None) -> Iterator[Outcome]:
     """`day` is the special day to judge, by default the one that stands out most."""
     config = study.config(28, depth=1, inputs="log", learning_rate=0.002, epochs=25)
-    special, trials = unseen_days(study), {}
+    special, models = unseen_days(study), {}
     for name in (BLIND, TOLD):
-        trials[name] = trial(study, config, special_days=name == TOLD)
-        days = trials[BLIND].days
+        models[name] = repeat(study, config, special_days=name == TOLD)
+        days = models[BLIND].days
         unseen, marked = (days["split"] != "train").to_numpy(), days.index.isin(special.index)
         groups = dict(zip(KINDS, (unseen & marked, unseen & ~marked), strict=True))
-        predicted = {model: each.days["predicted"] for model, each in trials.items()}
+        predicted = {model: each.days["predicted"] for model, each in models.items()}
         errors = pd.DataFrame(
-            {"model": model, "days": kind, **spread(each.score_on(model, chosen).by_seed)}
-            for model, each in trials.items()
+            {"model": model, "days": kind, **seed_range(each.score_on(model, chosen).by_seed)}
+            for model, each in models.items()
             for kind, chosen in groups.items()
         )
         table = pd.DataFrame({"Actual": days["actual"], **predicted, "holiday": _names(study)[days.index]})
-        tables = {"days": table, "errors": errors}
-        yield Result(tables, len(trials) / 3)
+        yield Outcome(table, errors, done=len(models) / 3)
     method = (
         f"Two networks of one hidden layer see {config.window} days, and train from {len(SEEDS)} seeds for "
         f"{config.epochs} epochs. The second is also told whether today, yesterday, the day before and the "
@@ -55,7 +60,7 @@ def experiment(study: Study, day: pd.Timestamp | None = None) -> Iterator[Result
         f"judged on the last {unseen.sum():,} days, of which {len(special)} are special."
     )
     day = special.index[0] if day is None else day
-    yield Result(tables, findings=_findings(trials, table, day, *groups.values()), method=method)
+    yield Outcome(table, errors, findings=_findings(models, table, day, *groups.values()), method=method)
 
 
 def _names(study: Study) -> pd.Series:
@@ -80,9 +85,9 @@ def _lacks(study: Study) -> str | None:
 
 
 def _findings(
-    trials: dict[str, Trial], days: pd.DataFrame, day: pd.Timestamp, marked: np.ndarray, others: np.ndarray
+    models: dict[str, Repeats], days: pd.DataFrame, day: pd.Timestamp, marked: np.ndarray, others: np.ndarray
 ) -> tuple[Finding, ...]:
-    blind, told = trials[BLIND], trials[TOLD]
+    blind, told = models[BLIND], models[TOLD]
     ordinary = replace(blind.score_on("ordinary days", others), preposition="on")
     return (
         *_on_the_day(days, day, ordinary.mean),

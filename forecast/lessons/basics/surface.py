@@ -1,4 +1,4 @@
-"""Lesson 1: the error surface of y = b + w·x, each optimizer's path across it, and a plateau."""
+"""The error surface of y = b + w·x, each optimizer's path across it, and a plateau."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import torch
+from scipy.optimize import linprog
 
 from forecast.learning.config import SETTINGS, Config
 from forecast.learning.descent import Descent
 from forecast.learning.optimizers import optimizer
+from forecast.lessons.deep.optimizers import NAMES
 from forecast.lessons.findings import Finding, Verdict, number, verdict
 from forecast.lessons.lesson import Lesson, Result
-from forecast.lessons.optimizers import NAMES
 from forecast.lessons.study import Study
 from forecast.phrases import counted
 
@@ -41,20 +42,29 @@ class _Surface:
         return self.unit * np.mean(misses**self.power, -1) ** (1 / self.power)
 
     def lowest(self) -> np.ndarray:
-        """Least squares, reweighted until it minimizes the absolute error where that is the loss."""
-        inputs, weights = np.column_stack([self.x, np.ones_like(self.x)]), np.ones_like(self.x)
-        for _ in range(1 if self.power == 2 else 60):
-            point = np.linalg.lstsq(inputs * weights[:, None], self.y * weights)[0]
-            weights = np.maximum(np.abs(inputs @ point - self.y), 1e-7) ** -0.5
-        return point
+        inputs = np.column_stack([self.x, np.ones_like(self.x)])
+        if self.power == 2:
+            return np.linalg.lstsq(inputs, self.y)[0]
+        # Least absolute deviations, as the dual of its linear programme.
+        return -linprog(-self.y, A_eq=inputs.T, b_eq=[0, 0], bounds=(-1, 1)).eqlin.marginals
 
     def table(self, points: np.ndarray) -> pd.DataFrame:
         return pd.DataFrame({"w": points[:, 0], "b": points[:, 1] * self.unit, "error": self.error(points)})
 
 
+@dataclass(frozen=True, eq=False)
+class Outcome(Result):
+    contours: pd.DataFrame
+    lowest: pd.DataFrame
+    paths: pd.DataFrame
+    ends: pd.DataFrame
+    plateau: pd.DataFrame
+    rolls: pd.DataFrame
+
+
 def experiment(
     study: Study, rate: float = 0.1, steps: int = 100, loss: str = "mse", momentum: float = 0.9
-) -> Iterator[Result]:
+) -> Iterator[Outcome]:
     data = study.examples(Config(window=1))
     x, y = data.baselines["yesterday"][: data.training_rows], data.actual[: data.training_rows]
     unit = float(np.sqrt(np.mean(x**2)))
@@ -67,18 +77,10 @@ def experiment(
         paths[NAMES[key]] = surface.table(points).rename_axis("step").reset_index()
         ends.append({"optimizer": NAMES[key], **_ending(surface, points, best)})
     lowest = surface.table(best[None])
-    tables = {
-        "contours": _contours(surface, best),
-        "lowest": lowest.assign(unit=unit),
-        "paths": pd.concat([path.assign(optimizer=name) for name, path in paths.items()], ignore_index=True),
-        "ends": pd.DataFrame(ends),
-    }
-    yield Result(tables, 0.5)
     plateau, rolls = _plateau(x, y, momentum)
-    tables = tables | {"plateau": plateau, "rolls": rolls}
     findings = (
         _best_line(lowest.iloc[0]),
-        _pace(tables["ends"], rate, steps),
+        _pace(pd.DataFrame(ends), rate, steps),
         _crossing(plateau, rolls, momentum),
     )
     method = (
@@ -87,7 +89,17 @@ def experiment(
         "plateau, one sigmoid unit predicts today from yesterday and only its bias is learned, starting "
         "where the sigmoid is flat."
     )
-    yield Result(tables, findings=findings, method=method)
+    every = pd.concat([path.assign(optimizer=name) for name, path in paths.items()], ignore_index=True)
+    yield Outcome(
+        _contours(surface, best),
+        lowest.assign(unit=unit),
+        every,
+        pd.DataFrame(ends),
+        plateau,
+        rolls,
+        findings=findings,
+        method=method,
+    )
 
 
 def _column(values: np.ndarray) -> torch.Tensor:

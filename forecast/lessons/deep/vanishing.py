@@ -1,7 +1,7 @@
-"""Lesson 6: gradients vanish in a deep sigmoid network, and three remedies bring them back."""
+"""Gradients vanish in a deep sigmoid network, and three remedies bring them back."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,15 +10,21 @@ from forecast.learning.config import Config
 from forecast.learning.inside import gradient_sizes
 from forecast.lessons.findings import Finding, Verdict, lower, verdict
 from forecast.lessons.lesson import Lesson, Result
+from forecast.lessons.repeats import TRAINING_ERROR, Repeats, curve_table, days_used, repeat, seed_range
 from forecast.lessons.study import Study
-from forecast.lessons.trials import TRAINING_ERROR, Trial, curve_table, days_used, spread, trial
 
 DEEP, RELU, RESIDUAL, RBM = "Deep sigmoid", "ReLU", "Residual", "RBM start"
 SHALLOW = "One layer"
 REMEDIES = {RELU: "ReLUs", RESIDUAL: "residual connections", RBM: "RBM pre-training"}
 
 
-def experiment(study: Study, depth: int = 10) -> Iterator[Result]:
+@dataclass(frozen=True, eq=False)
+class Outcome(Result):
+    gradients: pd.DataFrame
+    curves: pd.DataFrame | None = None
+
+
+def experiment(study: Study, depth: int = 10) -> Iterator[Outcome]:
     deep = study.config(14, batches=32, depth=depth, width=32, activation="sigmoid", epochs=25)
     configs = {
         DEEP: deep,
@@ -30,43 +36,43 @@ def experiment(study: Study, depth: int = 10) -> Iterator[Result]:
     sizes = []
     for name, config in configs.items():
         sizes.append(_gradients(study, config).assign(model=name))
-        tables = {"gradients": pd.concat(sizes, ignore_index=True)}
-        yield Result(tables, len(sizes) / steps)
-    trials: dict[str, Trial] = {}
+        so_far = Outcome(pd.concat(sizes, ignore_index=True))
+        yield replace(so_far, done=len(sizes) / steps)
+    models: dict[str, Repeats] = {}
     for name, config in (configs | {SHALLOW: replace(deep, depth=1)}).items():
-        trials[name] = trial(study, config)
-        tables = tables | {"curves": curve_table(trials)}
-        yield Result(tables, (len(sizes) + len(trials)) / steps)
+        models[name] = repeat(study, config)
+        so_far = replace(so_far, curves=curve_table(models))
+        yield replace(so_far, done=(len(sizes) + len(models)) / steps)
     method = (
         f"The networks have {depth} layers of {deep.width} units, see {deep.window} days and train with "
-        f"Adam. {days_used(trials[DEEP])} A layer's gradient is the mean size over its weights, after one "
+        f"Adam. {days_used(models[DEEP])} A layer's gradient is the mean size over its weights, after one "
         "epoch. The residual, pre-trained and one-layer networks keep their sigmoids."
     )
-    yield Result(tables, findings=_findings(tables["gradients"], trials, depth), method=method)
+    yield replace(so_far, findings=_findings(so_far.gradients, models, depth), method=method)
 
 
 def _gradients(study: Study, config: Config) -> pd.DataFrame:
     """By hidden layer. The output weights start at zero and pass nothing back, so one epoch comes first."""
-    runs = trial(study, replace(config, epochs=1)).runs
+    runs = repeat(study, replace(config, epochs=1)).runs
     sizes = np.array([gradient_sizes(run).to_numpy()[: config.depth] for run in runs])
-    return pd.DataFrame({"layer": range(1, config.depth + 1), **spread(sizes)})
+    return pd.DataFrame({"layer": range(1, config.depth + 1), **seed_range(sizes)})
 
 
-def _findings(gradients: pd.DataFrame, trials: dict[str, Trial], depth: int) -> tuple[Finding, ...]:
-    deep = trials[DEEP].score(f"{depth} plain sigmoid layers", "train")
+def _findings(gradients: pd.DataFrame, models: dict[str, Repeats], depth: int) -> tuple[Finding, ...]:
+    deep = models[DEEP].score(f"{depth} plain sigmoid layers", "train")
     return (
         _fading(gradients),
         lower(
             "Does the deep network train worse than a shallow one?",
             TRAINING_ERROR,
-            trials[SHALLOW].score("one layer", "train"),
+            models[SHALLOW].score("one layer", "train"),
             deep,
         ),
         *(
             lower(
                 f"Does it train better with {words}?",
                 TRAINING_ERROR,
-                trials[name].score(words, "train"),
+                models[name].score(words, "train"),
                 deep,
             )
             for name, words in REMEDIES.items()

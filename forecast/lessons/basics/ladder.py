@@ -1,6 +1,7 @@
-"""Lesson 3: the lecture's ten models, from one day in a line to four layers, beside its published errors."""
+"""The lecture's ten models, from one day in a line to four layers, beside its published errors."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import pandas as pd
@@ -8,8 +9,8 @@ import pandas as pd
 from forecast.learning.inside import day_weights
 from forecast.lessons.findings import Finding, Score, lower, no_lower
 from forecast.lessons.lesson import Lesson, Result
+from forecast.lessons.repeats import TEST_ERROR, TRAINING_ERROR, Repeats, days_used, error_table, repeat
 from forecast.lessons.study import Study
-from forecast.lessons.trials import TEST_ERROR, TRAINING_ERROR, Trial, days_used, error_table, trial
 
 EPOCHS = 25
 HERE, LECTURE = "This data", "The lecture"
@@ -40,30 +41,44 @@ RUNGS = {
 LECTURE_WEIGHTS = (0.79, -0.31, 0.12, -0.01, -0.10, 0.30, 0.18)
 
 
-def experiment(study: Study) -> Iterator[Result]:
+@dataclass(frozen=True, eq=False)
+class Outcome(Result):
+    published: pd.DataFrame
+    errors: pd.DataFrame | None = None
+    weights: pd.DataFrame | None = None
+    side_by_side: pd.DataFrame | None = None
+
+
+def experiment(study: Study) -> Iterator[Outcome]:
     published = pd.DataFrame(
         {"model": name, "split": split, "mean": getattr(rung, split)}
         for split in ("train", "test")
         for name, rung in RUNGS.items()
     )
-    trials: dict[str, Trial] = {}
-    tables = {"published": published}
-    yield Result(tables, 0)
+    models: dict[str, Repeats] = {}
+    so_far = Outcome(published, done=0)
+    yield so_far
     for count, (name, rung) in enumerate(RUNGS.items()):
         if rung.depth or study.window(rung.window) == rung.window:
             config = study.config(rung.window, depth=rung.depth, width=rung.width, epochs=_epochs(rung))
-            trials[name] = trial(study, config)
-            tables = tables | {"errors": error_table(trials)}
+            models[name] = repeat(study, config)
+            so_far = replace(so_far, errors=error_table(models))
         if name == "Linear, 7 days":
-            tables["weights"] = _weights(trials[name])
-        yield Result(tables, (count + 1) / (len(RUNGS) + 1))
+            so_far = replace(so_far, weights=_weights(models[name]))
+        yield replace(so_far, done=(count + 1) / (len(RUNGS) + 1))
     window = study.window(56)
     short = f" A window of 56 days does not fit this data, so the networks see {window}." * (window < 56)
     method = (
-        f"{days_used(trials['100 ReLUs'])} As in the lecture, the inputs are the raw views and nothing stops "
+        f"{days_used(models['100 ReLUs'])} As in the lecture, the inputs are the raw views and nothing stops "
         f"training early. Adam runs for {EPOCHS} epochs, and longer for the smallest models.{short}"
     )
-    yield Result(tables | {"side by side": _side_by_side(tables)}, findings=_findings(trials), method=method)
+    yield replace(
+        so_far,
+        side_by_side=_side_by_side(error_table(models), published),
+        done=1,
+        findings=_findings(models),
+        method=method,
+    )
 
 
 def _epochs(rung: Rung) -> int:
@@ -71,15 +86,15 @@ def _epochs(rung: Rung) -> int:
     return EPOCHS * (3 if rung.width <= 10 else 1)
 
 
-def _weights(week: Trial) -> pd.DataFrame:
+def _weights(week: Repeats) -> pd.DataFrame:
     ours = sum(day_weights(run) for run in week.runs) / len(week.runs)
     table = pd.DataFrame({HERE: ours, LECTURE: LECTURE_WEIGHTS})
     return table.melt(ignore_index=False, var_name="source", value_name="weight").reset_index()
 
 
-def _side_by_side(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
+def _side_by_side(errors: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
     ours, theirs = (
-        tables[name].pivot(index="model", columns="split", values="mean") for name in ("errors", "published")
+        table.pivot(index="model", columns="split", values="mean") for table in (errors, published)
     )
     columns = {
         "Train": ours["train"],
@@ -90,11 +105,11 @@ def _side_by_side(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
     return pd.DataFrame(columns).reindex(list(RUNGS)).rename_axis("Model")
 
 
-def _findings(trials: dict[str, Trial]) -> tuple[Finding, ...]:
-    linear = [name for name in trials if not RUNGS[name].depth]
+def _findings(models: dict[str, Repeats]) -> tuple[Finding, ...]:
+    linear = [name for name in models if not RUNGS[name].depth]
 
     def pair(first: str, second: str, split: str = "test") -> tuple[Score, Score]:
-        return trials[first].score(_words(first), split), trials[second].score(_words(second), split)
+        return models[first].score(_words(first), split), models[second].score(_words(second), split)
 
     one, three, four = "100 ReLUs", "3 layers of 100", "4 layers of 100"
     findings = [lower("Does seeing a week beat seeing one day?", TEST_ERROR, *pair(linear[1], linear[0]))]

@@ -20,7 +20,7 @@ TRAINING_ERROR, TEST_ERROR = "The training error", "The test error"
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class Repeats:
     """One configuration's runs, a seed each."""
 
     runs: tuple[Run, ...]
@@ -64,7 +64,7 @@ class Trial:
         for split in SPLITS:
             by_seed = np.stack([run.history[f"{split}_mae"].to_numpy()[: len(epochs)] for run in self.runs])
             steps = {"epoch": epochs, "updates": epochs * self.updates_per_epoch}
-            parts.append(pd.DataFrame({"split": split, **steps, **spread(by_seed)}))
+            parts.append(pd.DataFrame({"split": split, **steps, **seed_range(by_seed)}))
         return pd.concat(parts, ignore_index=True)
 
     @cached_property
@@ -72,35 +72,35 @@ class Trial:
         return np.stack([run.predictions["predicted"].to_numpy() for run in self.runs])
 
 
-def trial(study: Study, config: Config, special_days: bool = False) -> Trial:
+def repeat(study: Study, config: Config, special_days: bool = False) -> Repeats:
     """The model is told of the study's holidays and events only with `special_days`."""
     runs = train_each(
         study.views,
         [replace(config, seed=seed) for seed in SEEDS],
         study.covariates if special_days else Covariates(),
     )
-    return Trial(tuple(runs))
+    return Repeats(tuple(runs))
 
 
-def spread(by_seed: np.ndarray) -> dict[str, np.ndarray]:
+def seed_range(by_seed: np.ndarray) -> dict[str, np.ndarray]:
     """The mean, lowest and highest along the first axis."""
     return {"mean": by_seed.mean(0), "low": by_seed.min(0), "high": by_seed.max(0)}
 
 
-def error_table(trials: Mapping[str, Trial], splits: Iterable[str] = ("train", "test")) -> pd.DataFrame:
+def error_table(models: Mapping[str, Repeats], splits: Iterable[str] = ("train", "test")) -> pd.DataFrame:
     """A row per model and split, with the error in views."""
     return pd.DataFrame(
-        {"model": name, "split": split, **spread(each.score(name, split).by_seed)}
+        {"model": name, "split": split, **seed_range(each.score(name, split).by_seed)}
         for split in splits
-        for name, each in trials.items()
+        for name, each in models.items()
     )
 
 
-def curve_table(trials: Mapping[str, Trial]) -> pd.DataFrame:
-    return pd.concat([each.curves.assign(model=name) for name, each in trials.items()], ignore_index=True)
+def curve_table(models: Mapping[str, Repeats]) -> pd.DataFrame:
+    return pd.concat([each.curves.assign(model=name) for name, each in models.items()], ignore_index=True)
 
 
-def days_used(each: Trial) -> str:
+def days_used(each: Repeats) -> str:
     """The seeds and the splits, as a sentence."""
     counts = each.days["split"].value_counts()
     return (

@@ -1,6 +1,7 @@
-"""Lesson 2: the channel's own curve, built from ReLUs or sigmoids one unit at a time."""
+"""The channel's own curve, built from ReLUs or sigmoids one unit at a time."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,15 @@ def most_units(study: Study) -> int:
     return min(MOST_UNITS, len(_target(study)) // 2)
 
 
-def experiment(study: Study) -> Iterator[Result]:
+@dataclass(frozen=True, eq=False)
+class Outcome(Result):
+    sums: pd.DataFrame
+    parts: pd.DataFrame
+    errors: pd.DataFrame
+    pair: pd.DataFrame
+
+
+def experiment(study: Study) -> Iterator[Outcome]:
     """`sums` and `parts` hold every number of units, so choosing one needs no new run."""
     target, most = _target(study), most_units(study)
     dates, y = target.index, target.to_numpy()
@@ -47,19 +56,20 @@ def experiment(study: Study) -> Iterator[Result]:
         dates,
     )
     line = float(np.std(y - np.polyval(np.polyfit(t, y, 1), t)))
-    tables = {
-        "sums": built.assign(target=np.tile(y, len(fits))),
-        "parts": pieces,
-        "errors": errors.rename("error").reset_index().assign(line=line),
-        "pair": _pair(),
-    }
     averaged = ", averaged over a week" if len(study.views) >= SMOOTHED_FROM else ""
     method = (
         f"The curve is the last {(dates[-1] - dates[0]).days + 1} days{averaged}. Each new unit takes the "
         "place and steepness that help most, and then all the heights are fitted again by least squares. "
         "A network finds such units by gradient descent."
     )
-    yield Result(tables, findings=(_bending(errors, line, most), _exchange(errors, most)), method=method)
+    yield Outcome(
+        built.assign(target=np.tile(y, len(fits))),
+        pieces,
+        errors.rename("error").reset_index().assign(line=line),
+        _pair(),
+        findings=(_bending(errors, line, most), _exchange(errors, most)),
+        method=method,
+    )
 
 
 def parts(table: pd.DataFrame, kind: str, units: int) -> pd.DataFrame:
