@@ -8,7 +8,7 @@ import pandas as pd
 
 from forecast.charts import theme
 
-ERROR = "Error in views"
+ERROR = "Mean error"
 # 0.5 for a tiny channel, and 12k or 3B for a large one.
 _SHORT_COUNT = "replace(format(datum.value, abs(datum.value) < 1000 ? '~f' : '~s'), 'G', 'B')"
 

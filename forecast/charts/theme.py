@@ -59,9 +59,10 @@ def table(name: str = "rows") -> alt.Chart:
     return alt.Chart(alt.NamedData(name))
 
 
-def figure(chart: Any, height: int = 320, **tables: pd.DataFrame) -> Figure:
+def figure(chart: Any, height: int | None = 320, **tables: pd.DataFrame) -> Figure:
     """The finished specification. Dates must be naive datetimes to show the same day in every time zone."""
-    spec = chart.properties(height=height).to_dict(validate=False, context={"pre_transform": False})
+    sized = chart.properties(height=height) if height else chart
+    spec = sized.to_dict(validate=False, context={"pre_transform": False})
     return spec | {
         "config": {"legend": {"title": None, **_LEGEND}},
         "datasets": tables,
@@ -75,12 +76,19 @@ def as_chart(figure: Figure) -> Any:
         if isinstance(getattr(part, "data", None), alt.NamedData):
             # A frame would be refused from 5,000 rows on.
             part.data = alt.InlineData(alt.to_values(figure["datasets"][part.data.name])["values"])
+        if isinstance(getattr(part, "height", None), int):
+            part.width = NOTEBOOK_WIDTH
         for kind in ("layer", "vconcat", "hconcat"):
             for each in getattr(part, kind, ()):
                 fill(each)
 
     # Altair combines only charts without these.
     spec = {name: part for name, part in figure.items() if name not in ("$schema", "config", "datasets")}
-    chart = alt.Chart.from_dict(spec | ({"width": NOTEBOOK_WIDTH} if "height" in spec else {}))
+    chart = alt.Chart.from_dict(spec)
     fill(chart)
     return chart
+
+
+def stacked(figures: Iterable[Figure]) -> Any:
+    """One Altair chart of these, each under the last."""
+    return alt.vconcat(*map(as_chart, figures)).resolve_scale(color="independent")

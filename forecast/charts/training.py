@@ -1,6 +1,5 @@
-"""Charts of one training run. Those on show after every change reuse their specification."""
+"""Charts of one training run. The curves are redrawn while they grow, and reuse their specification."""
 
-from copy import deepcopy
 from functools import lru_cache
 
 import altair as alt
@@ -15,64 +14,62 @@ from forecast.charts.axes import (
     epoch_axis,
     error_axis,
     far_apart,
-    fitted,
     nearest_day,
+    needs_log,
+    views_axis,
 )
 from forecast.charts.theme import SPLIT_COLOURS, SPLIT_NAMES
 
 MOST_EPOCHS_DRAWN = 400
-# A longer series opens on its last years, since its days cannot be told apart. Zooming out shows the rest.
-MOST_DAYS_AT_FIRST = 2200
+FEWEST_DAYS_AT_FIRST = 28
 
 
-def predictions(table: pd.DataFrame, label: str, held_out: bool = False) -> theme.Figure:
-    """Predicted against actual, over all days or zoomed in on the validation and test days."""
+def first_day(table: pd.DataFrame) -> pd.Timestamp:
+    """Where a chart of predictions opens: on the test days, or a little more if they are few."""
+    return table.index[-max(int((table["split"] == "test").sum()), FEWEST_DAYS_AT_FIRST) :][0]
+
+
+def predictions(table: pd.DataFrame, label: str) -> theme.Figure:
+    """Predicted against actual on the test days, over a strip of all days that moves along them."""
     spans = table.reset_index().groupby("split", sort=False)["date"].agg(date="min", end="max").reset_index()
     spans["end"] = spans["date"].shift(-1).fillna(spans["end"])
-    start = spans["date"].iloc[1] if held_out else table.index[-MOST_DAYS_AT_FIRST:][0]
     # Missing days come back as empty rows, so that the lines break there.
     rows = table.asfreq("D").reset_index()
     rows["split"], spans["split"] = rows["split"].map(SPLIT_NAMES), spans["split"].map(SPLIT_NAMES)
-    left = spans["date"].clip(lower=start)
-    spans["middle"] = (left + (spans["end"] - left) / 2).where(spans["end"] > left)
-    shown = table.loc[start:]
-    figure = deepcopy(_predictions())
-    lines = figure["layer"][2]["encoding"]
-    days = [{"year": day.year, "month": day.month, "date": day.day} for day in (start, table.index[-1])]
-    lines["x"]["scale"] = {"domain": days}
-    # There is room above the lines for the names of the splits.
-    lines["y"] |= fitted(label, pd.concat([shown["actual"], shown["predicted"]]), zero=False, room=0.12)
-    return figure | {"datasets": {"rows": rows, "spans": spans}}
-
-
-@lru_cache
-def _predictions() -> theme.Figure:
-    shade = alt.Fill(
-        "split:N",
-        scale=alt.Scale(domain=list(SPLIT_COLOURS), range=list(SPLIT_COLOURS.values())),
-        legend=None,
-    )
-    spans, day = theme.table("spans"), date_axis()
-    tips = [count_tip("actual", "Actual"), alt.Tooltip("predicted:Q", title="Predicted", format=",.0f")]
-    chart = alt.layer(
-        spans.mark_rect(opacity=0.11, clip=True).encode(day, alt.X2("end:T"), shade),
-        spans.mark_text(baseline="top", dy=4, fontWeight="bold", clip=True).encode(
-            alt.X("middle:T", title="Date"), alt.YValue(0), shade, text="split:N"
-        ),
+    ends = [{"year": d.year, "month": d.month, "date": d.day} for d in (first_day(table), table.index[-1])]
+    brush = alt.selection_interval("days", encodings=["x"], value={"x": ends})
+    log = needs_log(table["actual"])
+    scale = alt.Scale(type="symlog" if log else "linear", zero=False)
+    day, shown = date_axis(), date_axis().scale(domain=brush).title(None)
+    tips = [count_tip("actual", "Actual"), count_tip("predicted", "Predicted")]
+    lines = (
         theme.table()
+        .transform_filter(brush)
         .transform_calculate(Actual="datum.actual", Predicted="datum.predicted")
         .transform_fold(["Actual", "Predicted"], as_=["kind", "views"])
-        .mark_line(clip=True, strokeJoin="round")
+        .mark_line(clip=True, strokeJoin="round", strokeWidth=1.6)
         .encode(
-            day,
-            alt.Y("views:Q"),
+            shown,
+            views_axis("views", label + " (log scale)" * log).scale(scale),
             theme.colours("kind", {"Actual": theme.ACTUAL, "Predicted": theme.PREDICTED}),
-            strokeWidth=alt.condition("datum.kind == 'Actual'", alt.value(2), alt.value(1.1)),
         )
-        .interactive(name="zoom", bind_y=False),
-        nearest_day("actual", [*tips, alt.Tooltip("split:N", title="Used for")]),
     )
-    return theme.figure(chart.resolve_scale(fill="independent"), 370)
+    hover = nearest_day("actual", [*tips, alt.Tooltip("split:N", title="Used for")]).encode(shown)
+    shade = alt.Fill(
+        "split:N", scale=alt.Scale(domain=list(SPLIT_COLOURS), range=list(SPLIT_COLOURS.values()))
+    )
+    strip = alt.layer(
+        theme.table("spans").mark_rect(opacity=0.2).encode(day, alt.X2("end:T"), shade.legend(None)),
+        theme.table("spans")
+        .mark_text(baseline="top", align="left", dx=3, dy=2, fontSize=10)
+        .encode(day, alt.YValue(0), shade.legend(None), text="split:N"),
+        theme.table()
+        .mark_line(color=theme.ACTUAL, strokeWidth=1)
+        .encode(day, alt.Y("actual:Q", scale=scale, axis=None))
+        .add_params(brush),
+    )
+    chart = alt.vconcat((lines + hover).properties(height=260), strip.properties(height=50))
+    return theme.figure(chart, None, rows=rows, spans=spans)
 
 
 def thinned(history: pd.DataFrame) -> pd.DataFrame:
@@ -83,7 +80,7 @@ def thinned(history: pd.DataFrame) -> pd.DataFrame:
 def losses(
     history: pd.DataFrame, loss: str | None, naive: pd.Series | None = None, kept: int | None = None
 ) -> theme.Figure:
-    """Each split's curve, as the minimized `loss` or (None) as MAE in views.
+    """Each split's curve, as the minimized `loss` or (None) as the MAE.
 
     A finished run also gives each split's `naive` error and the `kept` epoch.
     """
@@ -94,7 +91,7 @@ def losses(
     tables = {"rows": rows}
     if naive is not None:
         tables["naive"] = naive.rename(SPLIT_NAMES).rename("loss").rename_axis("split").reset_index()
-        tables["kept"] = pd.DataFrame({"epoch": [kept]})
+        tables["kept"] = pd.DataFrame({"epoch": [] if kept is None else [kept]}, dtype=int)
     log = far_apart(rows["loss"], *([] if naive is None else [naive]))
     return _losses(loss, log, len(history) == 1, naive is not None) | {"datasets": tables}
 

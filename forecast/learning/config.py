@@ -1,5 +1,6 @@
 """The training settings, declared once for validation, widgets, URLs, flags and model files."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import date
@@ -11,6 +12,7 @@ import numpy as np
 from forecast.days import parse_day
 from forecast.errors import SettingsError
 
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’\s])\d{3}(\1\d{3})*")
 _SWITCH = {
     "on": True,
     "true": True,
@@ -75,6 +77,8 @@ class Setting:
 
     def parse(self, text: str) -> Any:
         word = text.strip().lower()
+        if self.kind is int and _GROUPED.fullmatch(word):
+            word = re.sub(r"\D", "", word)
         if self.blank and word in (self.blank, "none"):
             return None
         try:
@@ -175,10 +179,11 @@ class Config:
         "It needs the sigmoid activation.",
     )
     inputs: str = _setting(
-        "log", str, "Inputs",
-        "Log: the logarithm of the views, relative to yesterday, which suits a channel that grows or spikes. "
-        "Raw: the standardized views, as in the lecture.",
-        choices=("log", "raw"),
+        "relative", str, "Inputs",
+        "Relative: each day against the last week, with spikes and zeros softened, which suits a channel "
+        "that grows or surges. Log: the logarithm of each day against yesterday. Raw: the standardized "
+        "views, as in the lecture.",
+        choices=("relative", "log", "raw"),
     )
     dropout: float = _setting(
         0.0, float, "Dropout",
@@ -228,7 +233,7 @@ class Config:
     )
     device: str = _setting(
         "auto", str, "Device",
-        "Where to train. Auto takes a GPU only if there is one and the job is large enough to gain from it.",
+        "Where to train. Auto takes a CUDA GPU if there is one and the job is large enough to gain from it.",
         choices=("auto", "cpu", "cuda", "mps"),
     )
     # fmt: on
@@ -273,6 +278,14 @@ class Config:
             for name, setting in SETTINGS.items()
             if getattr(self, name) != getattr(since, name)
         }
+
+
+def as_config(given: object) -> Config:
+    if not isinstance(given, Config):
+        raise SettingsError(
+            f"The settings must be a forecast.Config, such as Config(depth=3), not {type(given).__name__}."
+        )
+    return given
 
 
 SETTINGS = {f.name: Setting(name=f.name, default=f.default, **f.metadata) for f in fields(Config)}

@@ -2,6 +2,7 @@
 
 import math
 
+import psutil
 import torch
 
 from forecast.errors import SettingsError
@@ -16,6 +17,8 @@ PER_MULTIPLY_ADD = 2.5e-11
 PER_PARAMETER_UPDATE = 2e-9
 PER_RANDOM_NUMBER = 4e-9
 PER_EPOCH = 4e-4
+# A GPU spends about 0.2 ms launching an update's kernels, in which a core does this many multiply-adds.
+WORTH_A_GPU = 10_000_000
 
 
 def parameters(config: Config, days: int) -> int:
@@ -48,15 +51,11 @@ def memory(config: Config, days: int, seeds: int = 1) -> int:
     units = config.members * (inputs + 2 * config.width * config.depth)
     batch = 3 * 4 * min(config.batch_size, days) * units
     each = weights + batch + 64 * days * config.members + 400 * config.epochs
-    return seeds * each + 32 * days * inputs + 16 * BLOCK
+    return seeds * each + 48 * days * inputs + 16 * BLOCK
 
 
 def _inputs(config: Config, days: int) -> int:
     return (config.window or auto_window(days)) + 2 * len(LAGS)
-
-
-# A GPU spends about 0.2 ms launching an update's kernels, in which a core does this many multiply-adds.
-WORTH_A_GPU = 10_000_000
 
 
 def devices() -> list[str]:
@@ -65,11 +64,27 @@ def devices() -> list[str]:
     return [name for name, present in gpus.items() if present] + ["cpu"]
 
 
+def products(config: Config, days: int, seeds: int = 1) -> int:
+    """The multiply-adds in one update."""
+    return 3 * seeds * parameters(config, days) * min(config.batch_size, days)
+
+
 def device_for(name: str, products: float) -> torch.device:
-    """The device for a job with this many multiply-adds per update."""
-    if name == "cpu" or (name == "auto" and products < WORTH_A_GPU):
-        return torch.device("cpu")
-    present = devices()
-    if name != "auto" and name not in present:
-        raise SettingsError(f"This machine has no {name} device. Choose auto or {' or '.join(present)}.")
-    return torch.device(present[0] if name == "auto" else name)
+    """The device for a job with this many multiply-adds per update. MPS is untried, so auto passes it by."""
+    if name == "auto":
+        name = "cuda" if products >= WORTH_A_GPU and "cuda" in devices() else "cpu"
+    if name != "cpu" and name not in devices():
+        raise SettingsError(f"This machine has no {name} device. Choose auto or {' or '.join(devices())}.")
+    return torch.device(name)
+
+
+def require_memory(need: int, device: torch.device) -> None:
+    """Refuse a job of this many bytes if it would exhaust the machine."""
+    free = psutil.virtual_memory().available
+    if device.type == "cuda":
+        free = min(free, torch.cuda.get_device_properties(device).total_memory)
+    if need > free:
+        raise SettingsError(
+            f"This job would need about {need / 1e9:,.1f} GB of memory, and this machine has "
+            f"{free / 1e9:,.1f} GB free. Choose a smaller network, or fewer members."
+        )

@@ -8,11 +8,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
+import torch
 
+from forecast.errors import SettingsError
 from forecast.learning.config import Config
 from forecast.learning.run import Run
 from forecast.learning.splits import auto_window
-from forecast.learning.trainer import fit, train
+from forecast.learning.sweeps import train_each
+from forecast.learning.trainer import fit
 
 TITLES = {
     "diverged": "Diverged",
@@ -23,7 +26,7 @@ TITLES = {
     "fine": "Fine",
 }
 # One loss is taken to be above another from these ratios on.
-SLIGHTLY, CLEARLY, FAR = 1.04, 1.1, 1.3
+SLIGHTLY, CLEARLY, FAR, TWICE = 1.04, 1.1, 1.3, 2.0
 FEWEST_DAYS_TO_JUDGE = 14
 _USUAL = Config()
 _UNREGULARIZED: dict[str, Any] = {"dropout": 0.0, "l1": 0.0, "l2": 0.0}
@@ -61,8 +64,10 @@ def references(run: Run) -> tuple[Config, Config | None]:
     return replace(plain, depth=0), None if same else replace(plain, **richer)
 
 
-def diagnose(run: Run, views: pd.Series) -> Diagnosis:
+def diagnose(run: Run, views: Any) -> Diagnosis:
     """Judge `run`, which was trained on `views`. It trains one or two reference models to do so."""
+    if not (isinstance(run, Run) and run.trained):
+        raise SettingsError("A diagnosis needs a run from forecast.train, with its loss curves.")
     config, model = run.config, run.model
     runs = {"This model": run}
 
@@ -71,6 +76,7 @@ def diagnose(run: Run, views: pd.Series) -> Diagnosis:
         return Diagnosis(verdict, reason, evidence, remedy)
 
     if run.diverged:
+        runs.clear()
         reason = "Each step overshot by more than the last, until the loss blew up."
         return found("diverged", reason, _shorter_steps(config))
     if not run.losses.loc["train", "naive"]:
@@ -79,32 +85,30 @@ def diagnose(run: Run, views: pd.Series) -> Diagnosis:
         )
 
     simpler, richer = references(run)
+    device = torch.device(run.device)
     if len(run.epochs) < config.epochs:
         # Early stopping cut this run short, so the reference gets no longer.
         simpler = replace(simpler, epochs=min(len(run.epochs), simpler.epochs))
-    linear = runs["Linear reference"] = fit(run.examples, simpler, [config.seed])[0]
-    ours, lowest = _shares(run), _lowest_training(run)
+    linear = runs["Linear reference"] = fit(run.examples, simpler, [config.seed], device=device)[0]
+    ours = _shares(run)
     regularized = replace(config, **_UNREGULARIZED) != config
-    if lowest > CLEARLY * _lowest_training(linear) and not regularized:
-        reason = (
-            f"The training loss came down to {lowest:.0%} of the naive guess's, while a plain linear model "
-            f"reached {_lowest_training(linear):.0%}. This model could fit as well, "
-            "but training did not get there."
-        )
-        return found("optimization_failed", reason, _easier_descent(config))
+    trails = _trails(run, linear)
+    against_linear = (
+        f"The training loss is {ours['train']:.0%} of the naive guess's, where a plain linear model's is "
+        f"{_shares(linear)['train']:.0%}. This model could fit as well, but training did not get there."
+    )
+    if trails and not regularized:
+        return found("optimization_failed", against_linear, _easier_descent(config))
 
     if richer:
-        rich = runs["Richer reference"] = train(views, richer, country=model.country, events=model.events)
+        rich = runs["Richer reference"] = next(train_each(views, [richer], model.covariates, device=device))
         theirs = _shares(rich)
-        if lowest > CLEARLY * _lowest_training(rich) and ours["validation"] > SLIGHTLY * theirs["validation"]:
-            if regularized and _hampered(config) and lowest > CLEARLY * _lowest_training(linear):
-                reason = (
-                    f"The training loss stays at {lowest:.0%} of the naive guess's, above a linear model's."
-                )
-                return found("optimization_failed", reason, _hampered(config))
+        if _trails(run, rich) and ours["validation"] > SLIGHTLY * theirs["validation"]:
+            if regularized and _hampered(config) and trails:
+                return found("optimization_failed", against_linear, _hampered(config))
             reason = (
-                f"At its lowest the training loss is {lowest:.0%} of the naive guess's. A richer network "
-                f"got down to {_lowest_training(rich):.0%}, and did better on the validation days too."
+                f"The training loss is {ours['train']:.0%} of the naive guess's. A richer network "
+                f"got down to {theirs['train']:.0%}, and did better on the validation days too."
             )
             return found("too_simple", reason, richer)
 
@@ -128,8 +132,8 @@ def _held_out(run: Run, linear: Run) -> tuple[str, str, Config | None]:
     gap = enough["validation"] and ours["validation"] > FAR * ours["train"]
     seen, later = actual.get_group("train"), actual.median()["validation"]
     if gap and config.inputs == "raw" and not seen.quantile(0.02) <= later <= seen.quantile(0.98):
-        reason = f"The loss is {levels}, where the views are at a level that training hardly saw."
-        return "unlike", reason, replace(config, inputs="log")
+        reason = f"The loss is {levels}, where the days are at a level that training hardly saw."
+        return "unlike", reason, replace(config, inputs=_USUAL.inputs)
 
     best = min(run.epochs, key=lambda epoch: epoch.validation)
     kept = run.epochs[run.kept_epoch - 1]
@@ -138,13 +142,18 @@ def _held_out(run: Run, linear: Run) -> tuple[str, str, Config | None]:
             f"The loss is {levels}. The validation loss was lowest in epoch {best.epoch}, and rose after it."
         )
         return "overfitting", reason, replace(config, patience=_USUAL.patience)
-    if gap and ours["validation"] > CLEARLY * _shares(linear)["validation"]:
-        reason = f"The loss is {levels}, where a linear model does better. It has learned noise by heart."
-        return (
-            "overfitting",
-            reason,
-            replace(config, l2=min(max(3 * config.l2, 0.01), 10), patience=_USUAL.patience),
+    theirs = _shares(linear)
+    # A linear model has too few weights to learn days by heart, so its gap is that of the days themselves.
+    by_heart = ours["validation"] * theirs["train"] > TWICE * ours["train"] * theirs["validation"]
+    if gap and (by_heart or ours["validation"] > CLEARLY * theirs["validation"]):
+        reason = (
+            f"The loss is {levels}, where a linear model's is {theirs['train']:.0%} and "
+            f"{theirs['validation']:.0%}. It has learned the noise of the training days by heart."
         )
+        if not config.patience and best.epoch < kept.epoch / 2:
+            return "overfitting", reason, replace(config, patience=_USUAL.patience)
+        l2 = min(max(3 * config.l2, 0.01), 10)
+        return "overfitting", reason, replace(config, l2=l2, patience=config.patience or _USUAL.patience)
 
     if enough["test"] and ours["test"] > max(FAR * ours["train"], FAR * ours["validation"], 0.9):
         reason = (
@@ -171,6 +180,12 @@ def _root(loss: Any, config: Config) -> Any:
 def _shares(run: Run) -> pd.Series:
     naive = run.losses["naive"]
     return _root(run.losses["model"] / naive.where(naive > 0), run.config)
+
+
+def _trails(run: Run, reference: Run) -> bool:
+    """Whether training got clearly less far than the reference's, and the kept model shows it."""
+    clearly = _lowest_training(run) > CLEARLY * _lowest_training(reference)
+    return clearly and _shares(run)["train"] > _shares(reference)["train"] + 0.01
 
 
 def _lowest_training(run: Run) -> float:

@@ -1,10 +1,9 @@
-"""A series as examples: each known day with the window of days before it."""
+"""A series as examples: each known day with the window of days before it, scaled, and its special days."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,128 +11,184 @@ import pandas as pd
 from forecast.calendars import holiday_names
 from forecast.covariates import Covariates
 from forecast.learning.config import Config
-from forecast.learning.splits import FEWEST_EXAMPLES, Splits, fitted_window
-from forecast.series import MOST_VIEWS
+from forecast.learning.splits import FEWEST_EXAMPLES, Splits, fitted_window, targets, uncounted_days
+from forecast.phrases import counted, day_text
+from forecast.series import MOST_VIEWS, Kind, kind_of
 
+WEEK = 7
 LEVEL_UNIT = 2.0
-
-
-@dataclass(frozen=True)
-class Scaling:
-    """Views to a network's inputs, and its output back to views.
-
-    A window runs from yesterday back. In the log form the network sees each day relative to yesterday
-    and predicts the change. Yesterday's own input would then be zero, so it carries the level instead.
-    `centre` and `scale` standardize the inputs, and `step` is the size of one unit of output.
-    """
-
-    log: bool
-    centre: float
-    scale: float
-    step: float
-
-    @classmethod
-    def of(cls, windows: np.ndarray, targets: np.ndarray, log: bool) -> "Scaling":
-        """The scaling that suits these training examples."""
-        if not log:
-            scale = max(float(targets.std()), 1.0)
-            return cls(log, float(targets.mean()), scale, scale)
-        past, today = np.log1p(windows), np.log1p(targets)
-        step = max(_typical(today - past[:, 0]), 0.01)
-        return cls(log, float(today.mean()), max(_typical(past - past[:, :1]), step), step)
-
-    def inputs(self, windows: np.ndarray) -> np.ndarray:
-        if not self.log:
-            return (windows - self.centre) / self.scale
-        past = np.log1p(windows)
-        inputs = (past - past[:, :1]) * _fade(past.shape[1]) / self.scale
-        inputs[:, 0] = (past[:, 0] - self.centre) / LEVEL_UNIT
-        return inputs
-
-    def output(self, views: np.ndarray, yesterday: np.ndarray) -> np.ndarray:
-        """The output that would predict `views`."""
-        if not self.log:
-            return (views - self.centre) / self.step
-        return (np.log1p(views) - np.log1p(yesterday)) / self.step
-
-    def views(self, output: np.ndarray, yesterday: np.ndarray) -> np.ndarray:
-        """The views that `output` predicts: always finite, and never negative."""
-        moved = np.multiply(output, self.step, dtype=float)
-        if self.log:
-            views = yesterday + (yesterday + 1) * np.expm1(np.minimum(moved, np.log(MOST_VIEWS)))
-        else:
-            views = moved + self.centre
-        return np.fmin(np.fmax(views, 0), MOST_VIEWS)
-
-    def day_weights(self, slopes: np.ndarray) -> np.ndarray:
-        """From the output's slope along each input to the prediction's slope along each past day."""
-        if not self.log:
-            return slopes
-        weights = slopes * _fade(len(slopes)) * self.step / self.scale
-        weights[0] = 1 + slopes[0] * self.step / LEVEL_UNIT - weights[1:].sum()
-        return weights
-
-
-def _fade(window: int) -> np.ndarray:
-    """Days before last week enter ever more faintly, so that their noise is not the first thing learned."""
-    return 7 / np.maximum(np.arange(window), 7)
-
-
-def _typical(changes: np.ndarray) -> float:
-    return float(np.sqrt(np.mean(changes**2)))
-
-
+# The relative form. Logarithms are cushioned by this share of the week's level, so that a day of no views
+# is low and not endlessly so. Inputs level off at this many times their usual size.
+CUSHION, REACH = 0.3, 2.0
 LAGS = (0, 1, 2, 7)
 ANY_HOLIDAY = "*"
 EVENT_SIZE = 2.0
 
 
+class OutputScale(NamedTuple):
+    """By row: an output of 0 predicts `origin`, and 1 a `step` more, in logarithms given a `cushion`."""
+
+    origin: np.ndarray | float
+    step: np.ndarray | float
+    cushion: np.ndarray | float | None = None
+
+    def output(self, values: np.ndarray) -> np.ndarray:
+        if self.cushion is None:
+            return (values - self.origin) / self.step
+        return (_log(values / self.cushion) - _log(self.origin / self.cushion)) / self.step
+
+    def values(self, output: np.ndarray) -> np.ndarray:
+        moved = np.multiply(output, self.step, dtype=float)
+        if self.cushion is not None:
+            start = _log(self.origin / self.cushion)
+            moved = self.cushion * (_exp(start + moved) - _exp(start))
+        return self.origin + moved
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """Windows of days, which run from yesterday back, to a network's inputs, and its output back to a day.
+
+    `form` is a value of the setting `inputs`. `centre` and `scale` standardize the inputs, and `step` is the
+    size of one unit of output. `grain` is one view, or less for a series of small fractions.
+    """
+
+    form: str
+    centre: float
+    scale: float
+    step: float
+    grain: float = 1.0
+
+    @classmethod
+    def of(cls, windows: np.ndarray, days: np.ndarray, form: str) -> "Scaling":
+        """The scaling that suits these training examples."""
+        grain = min(1.0, max(float(days.std()), 0.01 * float(np.abs(days).mean()))) or 1.0
+        if form == "raw":
+            scale = max(float(days.std()), grain)
+            return cls(form, float(days.mean()), scale, scale, grain)
+        # One day alone has no week to be relative to.
+        plain = cls("log" if windows.shape[1] == 1 else form, 0, 1, 1, grain)
+        cushion = plain._cushion(windows)
+        past, today = _log(windows / cushion[:, None]), _log(days / cushion)
+        typical = _root_mean_square if plain.form == "log" else _robust_size
+        step = max(typical(today - past[:, 0]), 0.01)
+        return cls(plain.form, float(today.mean()), max(typical(plain._compared(past)), step), step, grain)
+
+    def apply(self, windows: np.ndarray) -> tuple[np.ndarray, OutputScale]:
+        """The network's inputs, and what its output then means."""
+        if self.form == "raw":
+            return (windows - self.centre) / self.scale, OutputScale(self.centre, self.step)
+        cushion, yesterday = self._cushion(windows), windows[:, 0].copy()
+        past = _log(windows / cushion[:, None])
+        inputs, fade = self._compared(past) / self.scale, _fade(windows.shape[1])
+        if self.form == "log":
+            # Yesterday against itself would be zero, so its input carries the level instead.
+            inputs[:, 0] = (past[:, 0] - self.centre) / LEVEL_UNIT
+            return inputs * fade, OutputScale(yesterday, self.step, cushion)
+        # The wilder a window is than any in training, the less the network may move from yesterday.
+        wildness = np.maximum(np.sqrt(np.mean(inputs**2, 1)) / REACH, 1)
+        return REACH * np.tanh(inputs / REACH) * fade, OutputScale(yesterday, self.step / wildness, cushion)
+
+    def views(self, output: np.ndarray, yesterday: np.ndarray) -> np.ndarray:
+        return self.apply(yesterday[:, None])[1].values(output)
+
+    def day_weights(self, slopes: np.ndarray, inputs: np.ndarray, steps: np.ndarray) -> np.ndarray:
+        """From the output's slope along each input to the prediction's along each past day, row by row."""
+        if self.form == "raw":
+            return slopes
+        fade = _fade(slopes.shape[1])
+        weights = slopes * fade * steps[:, None] / self.scale
+        if self.form == "log":
+            weights[:, 0] = slopes[:, 0] * steps / LEVEL_UNIT - weights[:, 1:].sum(1)
+        else:
+            weights *= 1 - (inputs / fade / REACH) ** 2
+            weights[:, :WEEK] -= weights.sum(1, keepdims=True) / min(WEEK, len(fade))
+        weights[:, 0] += 1
+        return weights
+
+    def _cushion(self, windows: np.ndarray) -> np.ndarray:
+        return self.grain + (self.form == "relative") * CUSHION * np.abs(windows[:, :WEEK]).mean(1)
+
+    def _compared(self, logs: np.ndarray) -> np.ndarray:
+        return logs - logs[:, : WEEK if self.form == "relative" else 1].mean(1, keepdims=True)
+
+
+def _log(values: np.ndarray | float) -> np.ndarray:
+    """log1p, mirrored for a day of net losses."""
+    return np.copysign(np.log1p(np.abs(values)), values)
+
+
+def _exp(logs: np.ndarray) -> np.ndarray:
+    return np.copysign(np.expm1(np.minimum(np.abs(logs), 100)), logs)
+
+
+def _fade(window: int) -> np.ndarray:
+    """Days before last week enter ever more faintly, so that their noise is not the first thing learned."""
+    return WEEK / np.maximum(np.arange(window), WEEK)
+
+
+def _root_mean_square(changes: np.ndarray) -> float:
+    return float(np.sqrt(np.mean(changes**2)))
+
+
+def _robust_size(changes: np.ndarray) -> float:
+    """The same for normal noise, but less swayed by a spike."""
+    return float(np.abs(changes).mean() * np.sqrt(np.pi / 2))
+
+
 @dataclass(frozen=True)
 class SpecialDays:
-    """Holidays and the user's events as inputs.
+    """Holidays and the user's events as inputs, for the day itself and each of `LAGS` before.
 
     A holiday comes once a year, too seldom to learn a weight of its own. So each enters as its usual
     effect on the training days, in units of an ordinary day's deviation, and all share the same weights.
+    Each kind of event has inputs of its own, which `event_scales` gives for an event of size 1.
     """
 
-    country: str | None = None
-    events: tuple[pd.Timestamp, ...] = ()
+    covariates: Covariates = field(default_factory=Covariates)
     effects: dict[str, float] = field(default_factory=dict)
+    event_scales: dict[str, float] = field(default_factory=dict)
 
     @classmethod
     def of(cls, training: pd.Series, covariates: Covariates) -> "SpecialDays":
+        first, last = training.index[[0, -1]].date
+        scales = {}
+        for kind in sorted({event.kind for event in covariates.events}):
+            sizes = [e.size for e in covariates.events if e.kind == kind and first <= e.day <= last]
+            # The weights of a kind that training never saw stay random, so it must not reach them.
+            scales[kind] = EVENT_SIZE / float(np.mean(sizes)) if sizes else 0.0
         effects = _effects(training, covariates.country) if covariates.country else {}
-        return cls(covariates.country, tuple(covariates.event_days), effects)
+        return cls(Covariates(covariates.country, covariates.events), effects, scales)
+
+    @property
+    def names(self) -> list[str]:
+        """What each group of `LAGS` inputs is about."""
+        return [*["Holiday"] * bool(self.effects), *self.event_scales]
 
     @property
     def columns(self) -> int:
-        return len(LAGS) * (bool(self.country) + bool(self.events))
+        return len(LAGS) * len(self.names)
 
-    def inputs(
-        self, first: pd.Timestamp, days: int, country: str | None = None, events: Iterable[Any] | None = None
-    ) -> np.ndarray:
-        """(days, columns), from `first` on. `country` and `events` stand in for the training run's."""
+    def inputs(self, first: pd.Timestamp, days: int, instead: Covariates | None = None) -> np.ndarray:
+        """(days, columns), from `first` on, for the training run's covariates or those given `instead`."""
         if not self.columns:
             return np.empty((days, 0))
-        lead = max(LAGS)
+        covariates, lead = instead or self.covariates, max(LAGS)
         dates = pd.date_range(first - pd.Timedelta(days=lead), periods=lead + days)
-        marks = []
-        if self.country:
-            names = holiday_names(country or self.country, dates)
-            marks.append(
-                names.map({**self.effects, "": 0.0}).fillna(self.effects[ANY_HOLIDAY]).to_numpy(float)
-            )
-        if self.events:
-            marks.append(
-                EVENT_SIZE
-                * dates.isin(Covariates.of(events=self.events if events is None else events).event_days)
-            )
-        return np.column_stack([mark[lead - lag : lead - lag + days] for mark in marks for lag in LAGS])
+        marks = {kind: np.zeros(len(dates)) for kind in self.event_scales}
+        for event in covariates.events:
+            if event.kind in marks and 0 <= (row := (event.day - first.date()).days + lead) < len(dates):
+                marks[event.kind][row] += event.size * self.event_scales[event.kind]
+        groups = list(marks.values())
+        if self.effects:
+            effects = holiday_names(covariates.country, dates).map({**self.effects, "": 0.0})
+            groups.insert(0, effects.fillna(self.effects[ANY_HOLIDAY]).to_numpy(float))
+        return np.column_stack([mark[lead - lag : lead - lag + days] for mark in groups for lag in LAGS])
 
 
 def _effects(training: pd.Series, country: str) -> dict[str, float]:
     """Each holiday against the same weekday of the weeks around it, shrunk toward all holidays' mean."""
-    names, logs = holiday_names(country, training.index), np.log1p(training)
+    names, logs = holiday_names(country, training.index), _log(training)
     ordinary = logs.where(names == "")
     usual = pd.concat([ordinary.shift(7 * weeks) for weeks in (-2, -1, 1, 2)], axis=1).median(axis=1)
     deviation = (logs - usual).dropna()
@@ -143,13 +198,15 @@ def _effects(training: pd.Series, country: str) -> dict[str, float]:
     return {ANY_HOLIDAY: overall, **((groups.sum() + overall) / (groups.count() + 1)).to_dict()}
 
 
-BASELINES = {"yesterday": 1, "last_week": 7}
-
-
 @dataclass(frozen=True)
 class Examples:
-    """One row per day, in date order. `bounds` has the first row of each split, then the row count."""
+    """One row per day, in date order. `bounds` has the first row of each split, then the end of the last.
 
+    Rows past that end are days that are not counted yet: they are predicted, but have no `actual`.
+    A level is learned through its changes, so each row's `base` is the level before it, and otherwise 0.
+    """
+
+    views: pd.Series
     window: int
     scaling: Scaling
     special_days: SpecialDays
@@ -159,25 +216,47 @@ class Examples:
     y: np.ndarray
     actual: np.ndarray
     baselines: dict[str, np.ndarray]
+    output_scale: OutputScale
+    base: np.ndarray
+    lowest: float
 
     @property
     def training_rows(self) -> int:
         return self.bounds[1]
 
-    def views(self, output: np.ndarray) -> np.ndarray:
-        return self.scaling.views(output, self.baselines["yesterday"])
+    @property
+    def notes(self) -> list[str]:
+        """What was left out, and what the model could not learn from."""
+        notes = []
+        if days := uncounted_days(self.views):
+            notes.append(
+                f"The last {counted(days, 'day')}, from {day_text(self.views.index[-days])}, seem"
+                f"{'s' * (days == 1)} not to be counted yet, and so had no part in training or the errors."
+            )
+        if not all(self.special_days.event_scales.values()):
+            notes.append("Events of a kind that never falls on a training day have no effect on this model.")
+        return notes
 
-    def errors(self, output: np.ndarray, views: np.ndarray, loss: str) -> np.ndarray:
-        """From predictions (runs, rows), scaled and in views, to (runs, 6): each split's loss, then MAE."""
+    def predicted(self, output: np.ndarray) -> np.ndarray:
+        """What the outputs (..., rows) predict: always finite, and for a count never negative."""
+        return np.fmin(np.fmax(self.base + self.output_scale.values(output), self.lowest), MOST_VIEWS)
+
+    def errors(self, output: np.ndarray, predicted: np.ndarray, loss: str) -> np.ndarray:
+        """From outputs (runs, rows) and what they predict to (runs, 6): each split's loss, then its MAE."""
         miss = np.subtract(output, self.y, dtype=float)
-        both = np.stack([np.abs(miss) if loss == "mae" else miss**2, np.abs(views - self.actual)], 1)
+        both = np.stack([np.abs(miss) if loss == "mae" else miss**2, np.abs(predicted - self.actual)], 1)
         means = [both[..., start:end].sum(-1) / max(end - start, 1) for start, end in pairwise(self.bounds)]
         return np.stack(means, -1).reshape(len(output), -1)
 
 
-def windows(views: pd.Series, positions: np.ndarray, length: int) -> np.ndarray:
+def lowest_value(views: pd.Series) -> float:
+    """Nothing is predicted below this."""
+    return -MOST_VIEWS if kind_of(views) == Kind.NET or views.min() < 0 else 0.0
+
+
+def windows(days: pd.Series, positions: np.ndarray, length: int) -> np.ndarray:
     """The `length` days before each position, yesterday first. A missing day repeats the last known one."""
-    filled = views.ffill().fillna(0).to_numpy(float)
+    filled = days.ffill().fillna(0).to_numpy(float)
     return filled[np.maximum(positions[:, None] - np.arange(1, length + 1), 0)]
 
 
@@ -190,27 +269,35 @@ def examples(
     given: tuple[Scaling, SpecialDays] | None = None,
 ) -> Examples:
     """The scaling and the holidays' effects come from the training days alone, unless they are `given`."""
-    window = fitted_window(views, config, splits)
-    positions = window + np.flatnonzero(views.notna().to_numpy()[window:])
-    available = int(np.searchsorted(positions, splits.validation))
+    days = targets(views)
+    window = fitted_window(days, config, splits)
+    known = window + np.flatnonzero(days.notna().to_numpy()[window:])
+    available = int(np.searchsorted(known, splits.validation))
     used = max(math.ceil(config.share * available), FEWEST_EXAMPLES)
-    positions = positions[available - used :]
+    known = known[available - used :]
+    positions = np.append(known, np.arange(len(views) - uncounted_days(views), len(views)))
 
-    past, actual = windows(views, positions, window), views.to_numpy(float)[positions]
+    past, today = windows(days, positions, window), days.to_numpy(float)[positions]
     scaling, special_days = given or (
-        Scaling.of(past[:used], actual[:used], config.inputs == "log"),
-        SpecialDays.of(views.iloc[positions[0] - window : splits.validation], covariates),
+        Scaling.of(past[:used], today[:used], config.inputs),
+        SpecialDays.of(days.iloc[positions[0] - window : splits.validation], covariates),
     )
+    inputs, output_scale = scaling.apply(past)
     marks = special_days.inputs(views.index[0], len(views))[positions]
-    week = windows(views, positions, max(BASELINES.values()))
+    week, level = windows(days, positions, WEEK), kind_of(views) == Kind.LEVEL
+    base = level * windows(views, positions, 1)[:, 0]
     return Examples(
+        views=views,
         window=window,
         scaling=scaling,
         special_days=special_days,
         dates=views.index[positions].rename("date"),
-        bounds=(0, used, int(np.searchsorted(positions, splits.test)), len(positions)),
-        x=np.hstack([scaling.inputs(past), marks], dtype=np.float32),
-        y=scaling.output(actual, past[:, 0]).astype(np.float32),
-        actual=actual,
-        baselines={name: week[:, lag - 1].copy() for name, lag in BASELINES.items()},
+        bounds=(0, used, int(np.searchsorted(known, splits.test)), len(known)),
+        x=np.hstack([inputs, marks], dtype=np.float32),
+        y=output_scale.output(today).astype(np.float32),
+        actual=views.to_numpy(float)[positions] if level else today,
+        baselines={"yesterday": base if level else week[:, 0].copy(), "last_week": base + week[:, -1]},
+        output_scale=output_scale,
+        base=base,
+        lowest=lowest_value(views),
     )

@@ -18,21 +18,23 @@ MOST_ROWS, BATCH = 2048, 64
 def day_weights(run: Run) -> pd.Series:
     """By days back, how far the prediction moves with that day, on average over the training days.
 
-    For a linear model these are its weights, whatever the scaling. With log inputs they apply to log views.
+    For a linear model these are its weights, whatever the scaling. Unless the inputs are raw, they apply to
+    logarithms.
     """
-    network = run.model.network
-    total, rows = torch.zeros(network.shape.inputs), 0
-    for tape, output, _, into in _passes(run):
-        total += network.backward(tape, torch.ones_like(output), into, to_inputs=True).mean(0).sum(0)
-        rows += output.shape[1]
-    weights = run.model.scaling.day_weights(total[: run.model.window].double().numpy() / rows)
+    network, data, window = run.model.network, run.examples, run.model.window
+    steps, by_row = np.broadcast_to(data.output_scale.step, len(data.x)), []
+    for rows, tape, output, into in _passes(run):
+        slopes = network.backward(tape, torch.ones_like(output), into, to_inputs=True).mean(0).numpy()
+        by_row.append(data.scaling.day_weights(slopes[:, :window], data.x[rows, :window], steps[rows]))
+    weights = np.vstack(by_row).mean(0, dtype=float)
     return pd.Series(weights, pd.RangeIndex(1, len(weights) + 1, name="days_back"), name="weight")
 
 
 def gradient_sizes(run: Run) -> pd.Series:
     """By layer, from the input to the output, the mean size of a weight's gradient on a training batch."""
     sizes = []
-    for tape, output, targets, into in _passes(run):
+    for rows, tape, output, into in _passes(run):
+        targets = torch.from_numpy(run.examples.y[None, rows, None])
         run.model.network.backward(tape, loss_slope(output, targets, run.config.loss), into)
         sizes.append([float(layer.weight.abs().mean()) for layer in into])
     names = [*(str(layer + 1) for layer in range(run.config.depth)), "Output"]
@@ -50,21 +52,19 @@ def weight_histogram(run: Run, bins: int = 41) -> pd.DataFrame:
 
 def worst_days(run: Run, count: int = 10, country: str | None = None) -> pd.DataFrame:
     """The days missed by most, with their holidays in `country` (the run's own by default)."""
-    days = run.predictions.assign(miss=lambda table: table["predicted"] - table["actual"])
+    days = run.predictions.dropna().assign(miss=lambda table: table["predicted"] - table["actual"])
     worst = days.loc[days["miss"].abs().nlargest(count).index]
     return worst.assign(
         occasion=Covariates.of(country or run.model.country, run.model.events).occasions(worst.index)
     )
 
 
-def _passes(run: Run) -> Iterator[tuple[list[Record], Tensor, Tensor, list[Layer]]]:
-    """For each batch of training days: the tape, the outputs, the targets and room for a gradient."""
+def _passes(run: Run) -> Iterator[tuple[np.ndarray, list[Record], Tensor, list[Layer]]]:
+    """For each batch of training days: their rows, the tape, the outputs and room for a gradient."""
     network, data = run.model.network, run.examples
     into = network.split(torch.empty_like(network.values))
-    rows = np.random.default_rng(0).permutation(data.training_rows)[:MOST_ROWS]
-    for x, y in zip(
-        *(torch.from_numpy(t[rows]).split(BATCH) for t in (data.x, data.y[:, None])), strict=True
-    ):
+    order = np.random.default_rng(0).permutation(data.training_rows)[:MOST_ROWS]
+    for rows in np.split(order, range(BATCH, len(order), BATCH)):
         tape: list[Record] = []
-        output = network.forward(x.expand(network.count, -1, -1), tape)
-        yield tape, output, y[None], into
+        output = network.forward(torch.from_numpy(data.x[rows]).expand(network.count, -1, -1), tape)
+        yield rows, tape, output, into

@@ -7,11 +7,26 @@ import pandas as pd
 
 from forecast.learning.config import SETTINGS
 from forecast.learning.splits import SPLITS
-from forecast.phrases import views_text
+from forecast.phrases import rough, views_text
+from forecast.series import Kind, kind_of
 
 Sample = Sequence[float] | np.ndarray
 SMALLEST_GAP = 0.01
 LONGEST_LIST = 60
+_NAMES = {"width": "ReLUs", "l1": "L1", "l2": "L2"}
+
+
+def number_text(error: float) -> str:
+    """Two digits at least, also for a rate's small errors."""
+    return views_text(error) if abs(error) >= 0.1 else rough(error, 2)
+
+
+def error_unit(views: pd.Series) -> str:
+    """The words after a mean error."""
+    if kind_of(views) in (Kind.LEVEL, Kind.RATE):
+        return "on an average day"
+    counts_views = kind_of(views) == Kind.COUNT and "view" in views.attrs.get("label", "views").casefold()
+    return "views a day" if counts_views else "a day"
 
 
 def significant(a: Sample, b: Sample = (0, 0)) -> bool:
@@ -52,14 +67,16 @@ def noise_verdict(table: pd.DataFrame, names: Sequence[str]) -> str:
     """Which combination of `names` is best on the validation days, and whether that is only noise."""
     ranked = {
         " with ".join(
-            f"{name.replace('_', ' ')} {value}" for name, value in zip(names, values, strict=True)
+            f"{_NAMES.get(name, name.replace('_', ' '))} {value}"
+            for name, value in zip(names, values, strict=True)
         ): errors
         for values, errors in _ranked(table, names).items()
     }
     if not ranked:
         return "Every run diverged. Lower the learning rate."
     (winner, lowest), *others = ranked.items()
-    sentences = [f"The lowest validation error is {views_text(lowest.mean())} views a day, for {winner}."]
+    unit = table.attrs.get("unit", "views a day")
+    sentences = [f"The lowest validation error is {number_text(lowest.mean())} {unit}, for {winner}."]
     if others and len(lowest) < 2:
         sentences.append("With one seed there is no telling that from noise: use three or more.")
     else:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from forecast.errors import SettingsError
 from forecast.learning.config import Config
+from forecast.series import Kind, kind_of, uncounted
 
 SPLITS = ("train", "validation", "test")
 HELD_OUT = 0.15
@@ -18,6 +19,21 @@ class Splits(NamedTuple):
 
     validation: int
     test: int
+
+
+def uncounted_days(views: pd.Series) -> int:
+    """How many of the last days the platform has yet to count, unless the reader has settled that."""
+    settled = views.attrs.get("counted") or kind_of(views) != Kind.COUNT
+    return 0 if settled else uncounted(views.to_numpy(float))
+
+
+def targets(views: pd.Series) -> pd.Series:
+    """What a model learns to predict: a level's changes, or else the days. Uncounted ones are missing."""
+    if kind_of(views) == Kind.LEVEL:
+        return views.diff()
+    return (
+        views.where(np.arange(len(views)) < len(views) - days) if (days := uncounted_days(views)) else views
+    )
 
 
 def default_splits(days: int) -> Splits:
@@ -56,8 +72,8 @@ def split(views: pd.Series, config: Config) -> Splits:
                 f"The validation days must start before the test days ({views.index[test].date()})."
             )
     splits = Splits(max(validation, 0), test)
-    fitted_window(views, config, splits)
-    for name, part in [("validation", views.iloc[validation:test]), ("test", views.iloc[test:])]:
+    fitted_window(known := targets(views), config, splits)
+    for name, part in [("validation", known.iloc[validation:test]), ("test", known.iloc[test:])]:
         if not part.count():
             raise SettingsError(
                 f"All the {name} days are missing from the data. Choose other dates for the splits."

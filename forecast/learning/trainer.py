@@ -1,7 +1,7 @@
 """The one trainer. It runs several seeds of a configuration side by side, and keeps each one's best epoch."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,9 +10,10 @@ import pandas as pd
 import torch
 
 from forecast.covariates import Covariates
+from forecast.errors import SettingsError
 from forecast.learning import cost
-from forecast.learning.config import Config
-from forecast.learning.descent import Descent, outputs, pretrain, shape_of
+from forecast.learning.config import Config, as_config
+from forecast.learning.descent import Descent, outputs, pretrain
 from forecast.learning.examples import Examples, examples
 from forecast.learning.model import Model
 from forecast.learning.network import Network
@@ -26,20 +27,26 @@ BLOWN_UP = {"mae": 100.0, "mse": 100.0**2}
 
 
 def train(
-    views: pd.Series,
+    views: Any,
     config: Config = Config(),  # noqa: B008 (frozen)
     *,
     country: str | None = None,
-    events: Iterable[Any] = (),
+    events: Any = None,
     on_epoch: OnEpoch | None = None,
 ) -> Run:
     """Train a next-day model. `on_epoch` is given each `Epoch`, and cancels the run by raising."""
-    views = checked(views)
+    views, config = checked(views), as_config(config)
     data = examples(views, config, split(views, config), Covariates.of(country, events))
-    return fit(data, config, [config.seed], on_epoch)[0]
+    return fit(data, config, [config.seed], as_callback(on_epoch, "on_epoch"))[0]
 
 
-def refit(model: Model, views: pd.Series, *, country: str | None = None, events: Iterable[Any] = ()) -> Model:
+def as_callback(given: Any, name: str) -> Any:
+    if given is not None and not callable(given):
+        raise SettingsError(f"{name} must be a function, such as print.")
+    return given
+
+
+def refit(model: Model, views: pd.Series, *, country: str | None = None, events: Any = None) -> Model:
     """The same network trained afresh on all of `views`, for as many epochs as `model` kept."""
     views = checked(views)
     config = replace(
@@ -76,11 +83,22 @@ class _Progress:
     stopped: bool = False
 
 
-def fit(data: Examples, config: Config, seeds: Sequence[int], on_epoch: OnEpoch | None = None) -> list[Run]:
-    """Train `config` once per seed, in one stack. `on_epoch` hears from each seed that is still going."""
-    rows, members = data.training_rows, config.members
-    products = 3 * len(seeds) * members * shape_of(config, data.x.shape[1]).parameters
-    device = cost.device_for(config.device, products * min(config.batch_size, rows))
+def fit(
+    data: Examples,
+    config: Config,
+    seeds: Sequence[int],
+    on_epoch: OnEpoch | None = None,
+    *,
+    device: torch.device | None = None,
+    on_weights: Callable[[int, Network], object] = lambda *_: None,
+) -> list[Run]:
+    """Train `config` once per seed, in one stack. `on_epoch` hears from each seed that is still going.
+
+    `on_weights` is shown the live networks before the first epoch, which it calls 0, and after each.
+    """
+    rows, members, days = data.training_rows, config.members, len(data.views)
+    device = device or cost.device_for(config.device, cost.products(config, days, len(seeds)))
+    cost.require_memory(cost.memory(config, days, len(seeds)), device)
     x, y = torch.from_numpy(data.x).to(device), torch.from_numpy(data.y[:rows, None]).to(device)
     descent = Descent(config, seeds, x[:rows], y)
     network = descent.network
@@ -90,12 +108,14 @@ def fit(data: Examples, config: Config, seeds: Sequence[int], on_epoch: OnEpoch 
     best.values.copy_(network.values)
     if config.pretrain:
         pretrain(descent)
+    on_weights(0, network)
 
     for number in range(1, config.epochs + 1):
         with torch.inference_mode(), np.errstate(all="ignore"):
             descent.epoch()
             output = outputs(network, x).view(len(seeds), members, -1).mean(1).cpu().numpy()
-            errors = data.errors(output, data.views(output), config.loss).tolist()
+            errors = data.errors(output, data.predicted(output), config.loss).tolist()
+        on_weights(number, network)
         for index, (seed, row) in enumerate(zip(progress, errors, strict=True)):
             if not seed.stopped:
                 _record(seed, Epoch(number, *row), config)

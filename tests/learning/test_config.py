@@ -38,6 +38,17 @@ def test_bad_text_is_refused_briefly(text):
         assert len(str(refusal.value)) < 200
 
 
+@pytest.mark.parametrize("text", ["1,000", "1.000", "1 000", "1\u202f000", "1'000", " 1000 "])
+def test_a_whole_number_may_group_its_thousands(text):
+    assert SETTINGS["width"].parse(text) == 1000
+
+
+@pytest.mark.parametrize("text", ["1,00", "1,5", "0,100", "1,000.5"])
+def test_other_commas_are_refused(text):
+    with pytest.raises(SettingsError):
+        SETTINGS["width"].parse(text)
+
+
 def test_values_become_plain_python():
     config = Config(depth=np.int64(3), l2=1, residual=np.True_, test_start=pd.Timestamp("2021-01-01"))
     assert repr(config) == repr(Config(depth=3, l2=1.0, residual=True, test_start=date(2021, 1, 1)))

@@ -6,7 +6,7 @@ import torch
 from torch.overrides import TorchFunctionMode
 
 from forecast import Config, SettingsError, train
-from forecast.learning import cost
+from forecast.learning import cost, sweeps
 from forecast.learning.config import SETTINGS
 from forecast.learning.descent import Descent, outputs, pretrain
 
@@ -56,6 +56,28 @@ def test_auto_takes_a_gpu_for_large_jobs_only(monkeypatch, sample):
     monkeypatch.setattr(cost, "devices", lambda: ["cuda", "cpu"])
     assert cost.device_for("auto", 1e9).type == cost.device_for("cuda", 1).type == "cuda"
     assert cost.device_for("cpu", 1e9).type == train(sample, Config(epochs=1)).device == "cpu"
+
+
+def test_auto_never_takes_mps(monkeypatch):
+    monkeypatch.setattr(cost, "devices", lambda: ["mps", "cpu"])
+    assert cost.device_for("auto", 1e12).type == "cpu" and cost.device_for("mps", 1).type == "mps"
+
+
+def test_a_sweep_of_small_and_large_networks_uses_one_device(monkeypatch, sample):
+    used = []
+    monkeypatch.setattr(cost, "devices", lambda: ["cuda", "cpu"])
+    monkeypatch.setattr(cost, "require_memory", lambda *_: None)
+    monkeypatch.setattr(sweeps, "fit", lambda *_, device: used.append(device.type) or [])
+    list(sweeps.train_each(sample, sweeps.grid(Config(), width=[1, 1000])))
+    assert used == ["cuda", "cuda"]
+
+
+def test_a_job_larger_than_the_machine_is_refused(sample):
+    huge = Config(depth=20, width=4096, members=50, activation="maxout")
+    with pytest.raises(SettingsError, match="GB of memory"):
+        train(sample, huge)
+    with pytest.raises(SettingsError, match="GB of memory"):
+        sweeps.sweep(sample, huge, depth=[0, 20], on_progress=pytest.fail)
 
 
 @pytest.mark.parametrize("name", ["cuda", "mps"])

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -35,6 +37,25 @@ def test_each_fault_is_named_and_its_remedy_helps(sample, verdict, settings, rem
     assert cured.errors.loc["validation", "model"] < 0.95 * run.errors.loc["validation", "model"]
 
 
+def test_days_learned_by_heart_are_overfitting_though_the_validation_loss_hardly_rose(daily):
+    rng = np.random.default_rng(1)
+    views = daily(np.exp(8 + rng.normal(0, 0.1, 400).cumsum()) * np.resize([1, 1, 1, 1, 1, 0.6, 0.6], 400))
+    for settings in ({}, {"depth": 3}):
+        found = judged(views, patience=None, epochs=300, **settings)[1]
+        assert found.verdict == "overfitting" and found.remedy.patience
+
+
+@pytest.mark.parametrize("settings", [{"learning_rate": 1}, {"learning_rate": 0.3}, {"window": 1}, {"l2": 1}])
+def test_each_share_in_the_reason_is_in_the_evidence(sample, settings):
+    found = judged(sample, **settings)[1]
+    quoted = set(re.findall(r"\d+%", found.reason))
+    assert quoted and quoted <= {f"{share:.0%}" for share in found.evidence.to_numpy().flat}
+
+
+def test_a_diverged_run_has_no_evidence(sample):
+    assert judged(sample, optimizer="sgd", learning_rate=1e6)[1].evidence.empty
+
+
 def test_the_defaults_are_fine_with_evidence(sample):
     run, found = judged(sample)
     assert (found.title, found.remedy) == ("Fine", None)
@@ -48,11 +69,11 @@ def test_growth_alone_is_not_overfitting(sample):
     assert found.verdict == "fine"
 
 
-def test_raw_inputs_on_a_grown_channel_are_sent_to_log(sample):
+def test_raw_inputs_on_a_grown_channel_are_sent_to_relative_ones(sample):
     grown = sample.copy()
     grown.iloc[default_splits(len(sample)).validation :] *= 5
     run, found = judged(grown, inputs="raw", window=56)
-    assert (found.verdict, found.remedy.changes(run.config)) == ("unlike", {"inputs": "log"})
+    assert (found.verdict, found.remedy.changes(run.config)) == ("unlike", {"inputs": "relative"})
 
 
 def test_changed_test_days_are_named_and_steer_no_remedy(sample):
@@ -82,17 +103,18 @@ def test_a_channel_that_went_silent_cannot_be_judged(daily):
     assert (found.verdict, found.remedy) == ("unlike", None) and "cannot judge" in found.reason
 
 
-def test_a_networks_day_weights_are_its_mean_slopes(sample):
-    run = train(sample, Config(window=10, width=8, activation="elu", members=2, epochs=10))
+@pytest.mark.parametrize(("inputs", "within"), [("log", 0.002), ("relative", 0.03)])
+def test_a_networks_day_weights_are_its_mean_slopes(sample, inputs, within):
+    run = train(sample, Config(inputs=inputs, window=10, width=8, activation="elu", members=2, epochs=10))
     scaling, days = run.model.scaling, run.predictions.query("split == 'train'").index
     past = np.log1p(np.column_stack([sample.shift(lag)[days] for lag in range(1, 11)]))
 
     def predicted(logs):
-        views = np.expm1(logs)
-        return np.log1p(scaling.views(run.model.output(scaling.inputs(views)), views[:, 0])).mean()
+        x, scale = scaling.apply(np.expm1(logs))
+        return np.log1p(scale.values(run.model.output(x))).mean()
 
     slopes = [(predicted(past + nudge) - predicted(past - nudge)) / 0.002 for nudge in 0.001 * np.eye(10)]
-    np.testing.assert_allclose(inside.day_weights(run), slopes, atol=0.002)
+    np.testing.assert_allclose(inside.day_weights(run), slopes, atol=within)
 
 
 def test_gradients_vanish_in_sigmoids_and_not_in_relus(sample):

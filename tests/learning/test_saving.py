@@ -1,4 +1,5 @@
 import hashlib
+import io
 import json
 import pickle
 import subprocess
@@ -11,7 +12,7 @@ import pytest
 import safetensors.torch
 import torch
 
-from forecast import Config, InputError, load, save, train
+from forecast import Config, InputError, SettingsError, load, save, train
 from forecast.resources import ROOT, SAMPLE
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "model_v1.safetensors"
@@ -99,11 +100,13 @@ def test_a_cut_or_altered_file(model):
         {"window": 8},
         {"window": None},
         {"kept_epoch": 10**9},
-        {"scaling": {"centre": float("nan"), "spread": 1, "step": 1}},
-        {"scaling": {"centre": 1, "spread": 0, "step": 1}},
+        {"scaling": {"form": "log", "centre": float("nan"), "scale": 1, "step": 1}},
+        {"scaling": {"form": "log", "centre": 1, "scale": 0, "step": 1}},
         {"country": "Atlantis"},
         {"holiday_effects": {}},
         {"events": ["soon"]},
+        {"events": [["2020-05-01", "Sale", -1]]},
+        {"event_scales": {}},
     ],
     ids=str,
 )
@@ -114,7 +117,7 @@ def test_a_file_that_contradicts_itself(model, described):
 
 def test_a_newer_file(model):
     with pytest.raises(InputError, match="newer Viewcast"):
-        load(rewritten(model, version=2))
+        load(rewritten(model, version=3))
 
 
 def test_an_oversized_or_missing_file(tmp_path):
@@ -122,3 +125,24 @@ def test_an_oversized_or_missing_file(tmp_path):
         load(VERSION_1, most_bytes=1000)
     with pytest.raises(InputError, match="Cannot read"):
         load(tmp_path / "absent")
+
+
+def test_a_region_and_kinds_of_events_come_back(sample):
+    events = {"Sale": pd.Series({"2019-03-01": 250.0, "2019-06-01": 50.0}), "Newsletter": ["2019-04-01"]}
+    run = train(sample, Config(window=7, width=4, epochs=2), country="England, GB", events=events)
+    loaded = load(save(run))
+    assert loaded.country == "GB-ENG" and loaded.special_days == run.model.special_days
+    np.testing.assert_array_equal(loaded.roll(sample, [780], 30), run.model.roll(sample, [780], 30))
+
+
+def test_an_open_file_loads_and_anything_else_says_what_to_pass(sample):
+    with VERSION_1.open("rb") as file:
+        assert load(file).window == load(bytearray(VERSION_1.read_bytes())).window
+    with VERSION_1.open() as text, pytest.raises(InputError, match='"rb"'):
+        load(text)
+    for wrong in (file, None, 7, io.BytesIO()):
+        with pytest.raises(InputError):
+            load(wrong)
+    for wrong in ("model.safetensors", None, train(sample, Config(optimizer="sgd", learning_rate=1e6))):
+        with pytest.raises(SettingsError):
+            save(wrong)

@@ -49,7 +49,7 @@ def test_raising_in_the_callback_stops_a_sweep(sample):
 
 def test_diverged_runs_are_flagged_and_never_win(sample):
     table = sweep(sample, replace(QUICK, optimizer="sgd"), learning_rate=[None, 1000], seed=[0, 1])
-    assert table["diverged"].tolist() == [False, False, True, True]
+    assert table["diverged"].tolist() == [False, False, True, True] == table["test_mae"].isna().tolist()
     assert noise.best(table, ["learning_rate"]) == {"learning_rate": "auto"}
     assert "2 of the 4 runs diverged" in noise.noise_verdict(table, ["learning_rate"])
     assert "Every run diverged" in noise.noise_verdict(table[2:], ["learning_rate"])
@@ -89,6 +89,21 @@ def test_the_search_improves_within_its_budget_and_ignores_the_test_days(sample)
     trials = searched(views)
     assert len(trials) > 2 and winner(trials).validation_mae < 0.8 * trials[0].validation_mae
     assert searched(changed) == trials
+
+
+def test_the_search_starts_from_settings_too_slow_for_its_time(sample):
+    slow = Config(depth=1, window=56, epochs=2000)
+    trials = list(search(sample[:500], slow, 0.01, clock=count().__next__))
+    assert [trial.config for trial in trials] == [slow]
+
+
+def test_the_search_reports_what_train_gives_and_no_lucky_seed_wins(sample):
+    views = sample[-200:]
+    trials = list(islice(search(views, Config(epochs=10), 600), 14))
+    for trial in trials:
+        assert trial.validation_mae == train(views, trial.config).errors.loc["validation", "model"]
+    assert winner(trials).validation_mae <= trials[0].validation_mae
+    assert winner([trials[0], Trial(QUICK, 0, lucky=True)]) is trials[0]
 
 
 def test_a_hairs_breadth_does_not_win():

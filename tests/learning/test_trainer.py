@@ -211,7 +211,7 @@ def test_a_random_walk_is_no_better_than_yesterday(daily, seed):
     assert "no better than repeating yesterday" in train(walk).verdict
 
 
-@pytest.mark.parametrize("inputs", ["log", "raw"])
+@pytest.mark.parametrize("inputs", ["relative", "log", "raw"])
 def test_the_test_days_steer_nothing(sample, inputs):
     changed = sample.copy()
     changed.iloc[split(sample, QUICK).test :] *= 1e6
@@ -248,7 +248,7 @@ def test_a_diverged_run_says_so_and_holds_no_nan(sample, patience, rate):
 
 
 @pytest.mark.parametrize("level", [0, 500, 1e15])
-@pytest.mark.parametrize("inputs", ["log", "raw"])
+@pytest.mark.parametrize("inputs", ["relative", "log", "raw"])
 def test_a_constant_is_predicted_as_itself(daily, level, inputs):
     run = train(daily([level] * 60), Config(inputs=inputs), country="US")
     assert (run.predictions["predicted"] == level).all() and "no better" in run.verdict
@@ -297,7 +297,7 @@ def test_rolling_starts_with_the_next_day_and_sees_nothing_later(sample):
         run.model.roll(sample, [0], 1)
 
 
-@pytest.mark.parametrize("inputs", ["log", "raw"])
+@pytest.mark.parametrize("inputs", ["relative", "log", "raw"])
 @pytest.mark.parametrize("weight", [-50, 50, 1e30])
 def test_a_runaway_model_rolls_within_bounds(sample, inputs, weight):
     model = train(sample, replace(QUICK, inputs=inputs, epochs=1)).model

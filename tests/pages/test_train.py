@@ -134,7 +134,7 @@ def test_the_charts_are_valid_and_break_at_gaps(sample):
     days = charts.predictions(run.predictions, "Bob's [views]")
     assert days["datasets"]["rows"]["actual"].isna().sum() == 10
     assert days["datasets"]["spans"]["split"].tolist() == ["Training", "Validation", "Test"]
-    assert days["layer"][2]["encoding"]["y"]["title"] == "Bob's [views] (log scale)"
+    assert days["vconcat"][0]["layer"][0]["encoding"]["y"]["title"] == "Bob's [views] (log scale)"
     for figure in (
         days,
         charts.losses(run.history, "mae", run.losses["naive"], run.kept_epoch),

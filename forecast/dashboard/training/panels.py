@@ -91,7 +91,7 @@ def predictions(channel: Channel, run: Run, held_out: bool) -> None:
         runs.with_run(
             channel,
             "predictions",
-            lambda: charts.predictions(run.predictions, channel.label, held_out),
+            lambda: charts.predictions(run.predictions, channel.label),
             held_out,
         )
     )
