@@ -91,6 +91,18 @@ class Run:
         """False for a model that was loaded and only evaluated."""
         return bool(self.epochs) or self.diverged
 
+    @cached_property
+    def untrained(self) -> Epoch:
+        """Epoch 0. A network's output starts at zero."""
+        data, output = self.examples, np.zeros((1, len(self.examples.x)))
+        return Epoch(0, *data.errors(output, data.predicted(output), self.config.loss)[0].tolist())
+
+    @property
+    def stalled(self) -> bool:
+        """Whether training ended, yet left the training loss as high as before its first step."""
+        ended = self.trained and not self.diverged
+        return ended and self.losses.loc["train", "model"] >= self.untrained.train > 0
+
     @property
     def parameters(self) -> int:
         return self.model.network.values.numel()
@@ -136,7 +148,7 @@ class Run:
             f"On the test days the model is off by {number_text(errors['model'])} {error_unit(data.views)}"
         )
         if gains.mean() <= SMALLEST_GAIN * errors[name] or not errors[name]:
-            return f"{opening}: no better than {baseline}."
+            return f"{opening}: no better than {baseline}.{' It has learned nothing.' * self.stalled}"
         lead = f"{opening}, {gains.mean() / errors[name]:.0%} less than {baseline}"
         if len(gains) < 14 or not significant(gains):
             return f"{lead}, but over only {counted(len(gains), 'day')} that could be luck."

@@ -103,13 +103,11 @@ def train_each(
     configs: Sequence[Config],
     covariates: Covariates = Covariates(),  # noqa: B008 (frozen)
     *,
-    country: str | None = None,
-    events: Iterable[Any] = (),
     on_progress: OnProgress | None = None,
     device: torch.device | None = None,
 ) -> Iterator[Run]:
     """A run for each distinct config, as it finishes. Those that differ only in seed come together."""
-    views, covariates = checked(views), Covariates.of(country, events) if country or events else covariates
+    views = checked(views)
     groups = _by_config(configs)
     # A setting that cannot fit is refused before any time is spent.
     splits = {config: split(views, config) for config in groups}

@@ -1,3 +1,0 @@
-from forecast.learning.network import ACTIVATIONS
-
-__all__ = ["ACTIVATIONS"]
