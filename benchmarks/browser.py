@@ -15,13 +15,14 @@ from forecast.resources import ROOT
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 IDLE = "[data-testid=stApp][data-test-script-state=notRunning]"
-CHART = "[data-testid=stVegaLiteChart] :is(canvas, svg.marks)"
+CHART = ":is([data-testid=stVegaLiteChart], .vc-player) :is(canvas, svg.marks)"
 UPLOAD = "[data-testid=stFileUploaderDropzoneInput] >> nth=0"
 
 
 class Server(NamedTuple):
     url: str
     pid: int
+    port: int
 
 
 def chromium() -> str | None:
@@ -31,21 +32,20 @@ def chromium() -> str | None:
 
 @contextmanager
 def served(
-    log: Path, python: str = sys.executable, root: Path = ROOT, limits: dict[str, str] | None = None
+    log: Path,
+    python: str = sys.executable,
+    root: Path = ROOT,
+    limits: dict[str, str] | None = None,
+    port: int = 0,
+    local: bool = False,
 ) -> Iterator[Server]:
-    """Serve on the loopback address, with the limits of a shared app."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [
-        python,
-        "-m",
-        "streamlit",
-        "run",
-        "app.py",
-        "--server.headless=true",
-        "--server.address=127.0.0.1",
-    ]
-    shared = {"VIEWCAST_SHARED": "1"} | (limits or {})
+    """Serve on the loopback address, with a shared app's limits, or if `local` as `viewcast app` does."""
+    if not port:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+    start = ["forecast", "app"] if local else ["streamlit", "run", "app.py"]
+    command = [python, "-m", *start, "--server.headless=true", "--server.address=127.0.0.1"]
+    shared = ({} if local else {"VIEWCAST_SHARED": "1"}) | (limits or {})
     with log.open("w") as output:
         process = subprocess.Popen(
             [*command, f"--server.port={port}"],
@@ -58,8 +58,8 @@ def served(
         while not _listening(port):
             if process.poll() is not None:
                 raise RuntimeError(f"The server stopped: {log.read_text()}")
-            time.sleep(0.1)
-        yield Server(f"http://127.0.0.1:{port}", process.pid)
+            time.sleep(0.02)
+        yield Server(f"http://127.0.0.1:{port}", process.pid, port)
     finally:
         process.kill()
         process.wait()

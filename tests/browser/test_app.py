@@ -21,7 +21,7 @@ def test_upload_change_a_setting_and_see_both_charts(browse, upload, sample):
     expect(page).to_have_url(re.compile("depth=0"))
     expect(verdict).not_to_have_text(before)
     page.wait_for_selector(IDLE)
-    expect(page.locator(CHART).nth(1)).to_be_visible()
+    expect(page.locator(CHART).last).to_be_visible()
 
     page.get_by_role("link", name="Data").click()
     expect(page.get_by_text("What was read")).to_be_visible()
