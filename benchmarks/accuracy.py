@@ -10,7 +10,7 @@ import pandas as pd
 import forecast
 from benchmarks import corpus
 from benchmarks.peers import PEERS
-from forecast.outlook.bands import LEVELS
+from forecast.outlook.paths import RANGE
 
 HORIZONS = {28: 56, 90: 90}  # Days ahead, and the least history.
 _RIVALS = ("Chronos-2", "Prophet", "AutoETS")
@@ -21,7 +21,7 @@ def errors(actual: np.ndarray, daily: np.ndarray, total: float | None = None) ->
     summed = abs(actual.sum() - daily[:, 1].sum())
     return {
         "Daily": np.abs(miss[:, 1]).mean(),
-        "Pinball": np.maximum(miss * LEVELS, miss * LEVELS - miss).mean(),
+        "Pinball": np.maximum(miss * RANGE, miss * RANGE - miss).mean(),
         "Next day": abs(miss[0, 1]),
         "Total": summed if total is None else abs(actual.sum() - total),
         "Summed medians": summed,

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from forecast.outlook.almanac import almanac
-from forecast.outlook.simulator.channel import channel
+from forecast.outlook.pretrained.dates import dates_of
+from forecast.outlook.pretraining.simulator.channel import channel
 
 SIZES = {"90 days": 90, "4 years": 1461, "40 years": 14_610}
 _END = np.datetime64("2025-12-31").astype(int)
@@ -12,7 +12,7 @@ _END = np.datetime64("2025-12-31").astype(int)
 
 def simulated(days: int, seed: int) -> pd.Series:
     numbers = np.arange(_END - days, _END) + 1
-    views, _ = channel(np.random.default_rng([77, seed]), almanac(numbers))
+    views, _ = channel(np.random.default_rng([77, seed]), dates_of(numbers))
     index = pd.DatetimeIndex(numbers.astype("datetime64[D]"), name="Date")
     return pd.Series(views.clip(max=1e7).astype(int) + 1, index, name="Views")
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecast.outlook.bands import LEVELS
+from forecast.outlook.paths import RANGE
 
 
 @cache
@@ -28,7 +28,7 @@ def _chronos(name: str, views: pd.Series, days: int) -> np.ndarray:
         warnings.simplefilter("ignore")
         context = [torch.tensor(views.to_numpy(), dtype=torch.float32)]
         quantiles, _ = _pipeline(name).predict_quantiles(
-            context, prediction_length=days, quantile_levels=list(LEVELS)
+            context, prediction_length=days, quantile_levels=list(RANGE)
         )
     return quantiles[0].reshape(days, 3).numpy().clip(0)
 

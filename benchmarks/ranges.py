@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from forecast.outlook.general import History, central, quantiles
 
 import forecast
 from benchmarks import corpus
-from forecast.outlook.general import History, central, quantiles
 
 _HISTORIES = {"14 days": 14, "28 days": 28, "90 days": 90, "180 days": 180, "All, from 56 days": None}
 _TOTALS = (7, 28, 90, 365)

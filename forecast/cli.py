@@ -1,6 +1,7 @@
 """The `viewcast` command's arguments. Each command's work is imported only when it runs."""
 
 import argparse
+import glob
 import os
 import sys
 from dataclasses import fields
@@ -10,7 +11,7 @@ from pathlib import Path
 from forecast.commands.flags import explained, flag
 from forecast.errors import ViewcastError
 from forecast.importing import lasting_imports
-from forecast.intake.options import Corrections
+from forecast.intake import Corrections
 from forecast.learning.config import SETTINGS
 
 _COMMANDS = {
@@ -35,10 +36,9 @@ def parser() -> argparse.ArgumentParser:
         )
         if name != "inspect":
             command.add_argument("--country", help="Use this country's holidays: a code such as US or TW.")
-            command.add_argument(
-                "--events", type=lambda text: text.split(","), default=[], help="Dates, with commas."
-            )
+            command.add_argument("--events", action="append", help="Dates, with commas or spaces.")
         if name in ("predict", "backtest"):
+            command.add_argument("--uploads", action="append", help="Publish dates, past and planned.")
             command.add_argument(
                 "--days", type=int, default=28 if name == "predict" else None, help="Days ahead (28)."
             )
@@ -46,6 +46,12 @@ def parser() -> argparse.ArgumentParser:
                 "--model", type=Path, help="A model from train --save, for the pretrained one."
             )
         if name == "predict":
+            command.add_argument(
+                "--planned-until", metavar="DATE", help="The uploads are complete up to this day."
+            )
+            command.add_argument(
+                "--quantiles", type=lambda text: text.split(","), help="More, such as 0.05,0.95."
+            )
             command.add_argument(
                 "--each", action="store_true", help="Forecast every series of a file, not their sum."
             )
@@ -65,11 +71,18 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
+def _expanded(pattern: str) -> list[str]:
+    """The files that `*.csv` stands for, since the shells of Windows pass it on as it is."""
+    return [pattern] if Path(pattern).exists() else sorted(glob.glob(pattern)) or [pattern]  # noqa: PTH207
+
+
 def main(arguments: list[str] | None = None) -> int:
     options, extra = parser().parse_known_args(arguments)
     if extra and options.command != "app":
         parser().error(f"unrecognized arguments: {' '.join(extra)}")
     options.extra = extra
+    if options.command == "predict":
+        options.files = [file for pattern in options.files for file in _expanded(pattern)]
     try:
         with lasting_imports():
             command = import_module(f"forecast.commands.{options.command}")

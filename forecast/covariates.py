@@ -62,21 +62,13 @@ class Covariates:
         names = holiday_names(self.country, days)
         return names.mask((names == "") & days.isin(self.event_days), EVENT)
 
-    def notes(self, first: date, last: date) -> list[str]:
-        """What can have no effect on a series that runs from `first` to `last`."""
-        notes = []
-        if self.country and (years := years_without_holidays(self.country, last.year - 1, last.year + 1)):
-            notes.append(
+    def notes(self, today: date) -> list[str]:
+        """A note if the country has no holidays on record for the years around `today`."""
+        if self.country and (years := years_without_holidays(self.country, today.year - 1, today.year + 1)):
+            return [
                 f"No holidays of {place_name(self.country)} are on record for {', '.join(map(str, years))}."
-            )
-        seen = {event.kind for event in self.events if first <= event.day <= last}
-        for kind in sorted({event.kind for event in self.events} - seen):
-            named = "" if kind == EVENT else f" of the kind {quoted(kind)}"
-            notes.append(
-                f"No event{named} falls on a day of the history, so nothing shows what one is worth, and "
-                "they do not change the forecast. List past ones too."
-            )
-        return notes
+            ]
+        return []
 
 
 def _each(given: Any) -> Iterable[Any]:

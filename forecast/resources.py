@@ -6,5 +6,6 @@ _PACKAGE = Path(__file__).parent
 ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 APP = ROOT / "app.py"
 SAMPLE = ROOT / "data" / "simulated_channel.csv"
-WEIGHTS = ROOT / "data" / "pretrained.safetensors"
+SAMPLE_FILES = [SAMPLE, *sorted((ROOT / "data").glob("simulated_*.zip"))]
+WEIGHTS = ROOT / "data" / "pretrained"
 SAMPLE_COUNTRY = "TW"

@@ -113,7 +113,7 @@ def uncounted(values: np.ndarray) -> int:
     They lie far below the lowest of their weekday in the weeks before, on a channel that is too large
     for that to be chance and that has no habit of such days.
     """
-    if len(values) < 8 or not values[-1] <= 0.2 * np.fmin.reduce(values[-8::-7][:4]):
+    if len(values) < 12 or not values[-1] <= 0.2 * np.fmin.reduce(values[-8::-7][:4]):
         return 0
     recent = np.append(np.full(28, np.nan), values[-91:])
     floor = np.fmin.reduce([recent[28 - lag : -lag] for lag in (7, 14, 21, 28)])
@@ -121,7 +121,8 @@ def uncounted(values: np.ndarray) -> int:
     for limit in (0.5, 0.2):
         days = int(np.argmin(share[::-1] <= limit))
         if days <= MOST_UNCOUNTED:
-            return days if (share[: len(share) - days] <= 0.2).sum() <= 2 else 0
+            rare = (share[: len(share) - days] <= 0.2).sum() <= 2
+            return days if rare and np.isfinite(values[-days - 1]) else 0
     return 0
 
 

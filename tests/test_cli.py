@@ -8,7 +8,7 @@ import pytest
 
 import forecast
 from forecast.cli import main
-from forecast.commands import channels
+from forecast.commands import sources
 from forecast.resources import ROOT, SAMPLE
 
 
@@ -28,7 +28,9 @@ def test_inspect_prints_the_series(viewcast, sample):
     assert "45 days, 2021-01-01 to 2021-02-14" in err
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["inspect", str(SAMPLE)]])
+@pytest.mark.parametrize(
+    "arguments", [["--help"], ["inspect", str(SAMPLE)], ["predict", str(SAMPLE), "--country", "TW"]]
+)
 def test_light_commands_import_no_torch(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "forecast", *arguments]
     imported = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stderr
@@ -63,7 +65,7 @@ def test_sweep_takes_lists(viewcast):
 
 @pytest.mark.parametrize("per_task", [100, 1])
 def test_one_bad_file_does_not_stop_the_rest(viewcast, tmp_path, monkeypatch, per_task):
-    monkeypatch.setattr(channels, "_FILES_PER_TASK", per_task)
+    monkeypatch.setattr(sources, "_FILES_PER_TASK", per_task)
     (tmp_path / "empty.csv").touch()
     table, err = viewcast("predict", SAMPLE, tmp_path / "empty.csv", *[SAMPLE] * 3, status=1)
     assert len(table) == 4 * 28

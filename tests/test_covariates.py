@@ -52,9 +52,8 @@ def test_events_have_kinds_and_sizes(given):
     assert Covariates.of(events=given).events == (Event(DAYS[0], "sale", 1), Event(DAYS[1], "ads", 250))
 
 
-def test_notes_name_what_can_have_no_effect():
-    first, last = date(1990, 1, 1), date(1995, 1, 1)
-    no_holidays, no_past = Covariates.of("TW", DAYS).notes(first, last)
-    assert "Taiwan" in no_holidays and "1995" in no_holidays
-    assert "List past ones" in no_past
-    assert Covariates.of("TW", DAYS).notes(first, DAYS[0]) == []
+def test_a_note_names_the_years_without_holidays():
+    assert Covariates.of("TW").notes(date(1997, 1, 1)) == [
+        "No holidays of Taiwan are on record for 1996, 1997."
+    ]
+    assert Covariates.of("TW").notes(DAYS[0]) == []

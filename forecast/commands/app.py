@@ -1,11 +1,10 @@
 from argparse import Namespace
 
 from forecast.intake.limits import MB, Limits
-from forecast.resources import APP
 
 
 def run(options: Namespace) -> None:
-    from streamlit.web.cli import main
+    from forecast.dashboard.hosting.startup import launch
 
     private = ["--server.address", "localhost", "--server.maxUploadSize", str(Limits.bytes // MB)]
-    main(["run", str(APP), *private, "--server.showEmailPrompt", "false", *options.extra], "streamlit")
+    launch([*private, "--server.showEmailPrompt", "false", *options.extra])

@@ -13,7 +13,7 @@ def run(options: Namespace) -> None:
         for name, text in terminal.settings(options).items()
     }
     views = terminal.reading(options).views
-    table = sweep(views, country=options.country, events=options.events, on_progress=_progress, **lists)
+    table = sweep(views, on_progress=_progress, **terminal.covariates(options).keywords, **lists)
     terminal.show(table, index=False)
 
 

@@ -3,18 +3,34 @@
 import re
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from dataclasses import fields
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+import forecast
+from forecast.covariates import Covariates
+from forecast.errors import InputError, SettingsError
 from forecast.intake import Corrections, Reading, read
 from forecast.learning.config import SETTINGS
 from forecast.tables import to_csv
 
+if TYPE_CHECKING:
+    from forecast.learning.model import Model
+
 
 def corrections(options: Namespace) -> dict[str, Any]:
     return {field.name: getattr(options, field.name) for field in fields(Corrections)}
+
+
+def covariates(options: Namespace) -> Covariates:
+    return Covariates.of(*(getattr(options, field.name, None) for field in fields(Covariates)))
+
+
+def model(options: Namespace) -> "Model | None":
+    return options.model and forecast.load(options.model)
 
 
 def source(file: str) -> str | bytes:
@@ -31,6 +47,16 @@ def reading(options: Namespace) -> Reading:
 def settings(options: Namespace) -> dict[str, str]:
     """The settings that were given, as typed."""
     return {name: text for name in SETTINGS if (text := getattr(options, name)) is not None}
+
+
+def check_replaceable(path: Path | None, what: str, opens: Callable[[bytes], object]) -> None:
+    """Only a file of the kind that is about to be written may be overwritten. `opens` refuses any other."""
+    try:
+        if not (path and path.is_file() and path.stat().st_size) or opens(path.read_bytes()):
+            return
+    except InputError:
+        pass
+    raise SettingsError(f"{path} is not {what}, so it will not be overwritten. Choose another name.")
 
 
 def say(text: str) -> None:

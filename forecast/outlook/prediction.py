@@ -1,20 +1,21 @@
-"""`forecast.predict`."""
+"""`forecast.predict`, and how far ahead a history can be forecast."""
 
-from collections.abc import Iterable
-from numbers import Integral
-from typing import Any
+from numbers import Real
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from forecast.covariates import Covariates
 from forecast.errors import InputError, SettingsError
-from forecast.learning.model import Model
-from forecast.learning.run import Run
-from forecast.outlook import general, own
 from forecast.outlook.bands import Outlook
-from forecast.outlook.features import HISTORY, HORIZON
-from forecast.series import checked
+from forecast.outlook.forecasters import forecaster_for, run
+from forecast.outlook.history import History
+from forecast.outlook.paths import HORIZON
+from forecast.outlook.pretrained.channel import HISTORY
+
+if TYPE_CHECKING:
+    from forecast.learning.model import Model
+    from forecast.learning.run import Run
 
 # The days of history from which each horizon is offered. docs/accuracy.md has the evidence.
 HORIZONS = {14: 90, 180: HORIZON}
@@ -22,25 +23,31 @@ FEWEST_DAYS = min(HORIZONS)
 
 
 def predict(
-    views: pd.Series,
+    views: Any,
     days: int = 28,
     *,
     country: str | None = None,
-    events: Iterable[Any] | None = None,
-    model: Run | Model | None = None,
+    events: Any = None,
+    uploads: Any = None,
+    planned_until: Any = None,
+    kind: str | None = None,
+    model: "Run | Model | None" = None,
 ) -> Outlook:
-    """Forecast the days after `views`, with the pretrained network or with a `model` of one's own."""
-    views = checked(views)
-    check_horizon(views.to_numpy(), days)
-    if model is None:
-        bands = general.central(
-            general.quantiles(
-                [general.History.of(views)], days, country, Covariates.of(events=events).event_days
-            )[0]
-        )
-    else:
-        bands = own.bands(own.prepared(model, country, events), views, days)
-    return Outlook.of(bands, views.index[-1])
+    """Forecast the days after `views`, with the pretrained networks or with a `model` of one's own.
+
+    `uploads` are publish dates, past and planned. The plan is complete up to `planned_until`, by default
+    its last date, and after that the recent habit is assumed. `kind` is count, net, level or rate.
+    """
+    history = History.of(views, Covariates.of(country, events, uploads, planned_until), kind)
+    days = checked_days(days)
+    check_horizon(history.values, days)
+    forecaster = forecaster_for(model)
+    return Outlook(run(forecaster, [history], days), forecaster, label_of(views))
+
+
+def label_of(views: Any) -> str:
+    name = getattr(views, "name", None)
+    return name if isinstance(name, str) and name not in ("views", "y") else "Views"
 
 
 def horizon(values: np.ndarray) -> int:
@@ -49,21 +56,25 @@ def horizon(values: np.ndarray) -> int:
     return max((most for needed, most in HORIZONS.items() if known >= needed), default=0)
 
 
-def check_days(days: int) -> None:
-    if not isinstance(days, Integral) or not 1 <= days <= HORIZON:
-        raise SettingsError(f"The days to forecast must be a whole number from 1 to {HORIZON}.")
+def days_needed(days: int) -> int:
+    """The least history from which this many days are forecast."""
+    return min(needed for needed, most in HORIZONS.items() if most >= days)
+
+
+def checked_days(days: Any, name: str = "days to forecast", most: int = HORIZON) -> int:
+    if not isinstance(days, Real) or not 1 <= float(days) <= most or days % 1:
+        raise SettingsError(f"The {name} must be a whole number from 1 to {most:,}.")
+    return int(float(days))
 
 
 def check_horizon(values: np.ndarray, days: int) -> None:
-    check_days(days)
     if days > (most := horizon(values)):
-        needed = min(needed for needed, most in HORIZONS.items() if most >= days)
         remedy = f"Ask for at most {most} days, or export" if most else "Export"
         raise InputError(
-            f"This forecast needs {needed} days of history, and there are {_known(values)}. "
+            f"This forecast needs {days_needed(days)} days of history, and there are {_known(values)}. "
             f"{remedy} a longer range, such as Lifetime."
         )
 
 
 def _known(values: np.ndarray) -> int:
-    return int(np.isfinite(values[-HISTORY:]).sum())
+    return int(np.count_nonzero(np.isfinite(values[-HISTORY:])))

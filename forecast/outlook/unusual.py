@@ -1,6 +1,6 @@
-"""Recent days that the forecast made the day before did not expect."""
+"""Recent days that the forecast from the days before them did not expect."""
 
-from collections.abc import Iterable
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -8,31 +8,41 @@ import pandas as pd
 
 from forecast.calendars import holiday_names
 from forecast.covariates import Covariates
-from forecast.outlook.general import History, quantiles
-from forecast.outlook.prediction import horizon
-from forecast.series import checked
+from forecast.outlook.forecasters import run
+from forecast.outlook.history import History
+from forecast.outlook.paths import HORIZON
+from forecast.outlook.prediction import checked_days
+from forecast.outlook.pretrained.forecaster import pretrained
+
+# A day outside the first and the last of these quantiles is unusual.
+EXPECTED = (0.0025, 0.5, 0.9975)
+_FEWEST_BEFORE = 7
 
 
 def unusual(
-    views: pd.Series, days: int = 28, *, country: str | None = None, events: Iterable[Any] | None = None
+    views: Any, days: int = 28, *, country: str | None = None, events: Any = None, uploads: Any = None
 ) -> pd.DataFrame:
-    """The unusual ones of the last `days` days, by date: actual, expected, and the day's holiday."""
-    views = checked(views)
-    history = History.of(views)
-    recent = range(max(0, len(views) - days), len(views))
-    judged = [
-        day
-        for day in recent
-        if np.isfinite(history.values[day - 1 : day + 1]).all() and horizon(history.values[:day])
-    ]
-    made = (
-        quantiles([history.until(day) for day in judged], 1, country, Covariates.of(events=events).event_days)
-        if judged
-        else []
-    )
-    lowest, _, expected, _, highest = np.array([bands.daily[0] for bands in made]).reshape(-1, 5).T
-    actual = views.iloc[judged]
-    table = pd.DataFrame(
-        {"actual": actual, "expected": expected, "holiday": holiday_names(country, actual.index)}
-    )
-    return table[(actual < lowest) | (actual > highest)]
+    """The unusual ones of the last `days` days, by date: actual, expected, and the day's holiday.
+
+    `attrs["unjudged"]` lists those of the days that had under a week before them to be judged by.
+    """
+    history = History.of(views, Covariates.of(country, events, uploads)).settled()
+    values, dates = history.values, history.dates()
+    known = np.flatnonzero(np.isfinite(values))
+    by_gap, unjudged = defaultdict(list), []
+    for place in range(
+        np.searchsorted(known, len(values) - checked_days(days, "days to judge", 36_525)), len(known)
+    ):
+        if place < _FEWEST_BEFORE or (gap := known[place] - known[place - 1]) > HORIZON:
+            unjudged.append(dates[known[place]])
+        else:
+            by_gap[gap].append(known[place])
+    bounds = np.full((len(values), len(EXPECTED)), np.nan)
+    for gap, judged in by_gap.items():
+        earlier = [history.until(day - gap + 1) for day in judged]
+        bounds[judged] = run(pretrained, earlier, gap).quantiles(EXPECTED)[0][:, -1]
+    odd = (values < bounds[:, 0]) | (values > bounds[:, 2])
+    holidays = holiday_names(history.covariates.country, dates[odd])
+    table = pd.DataFrame({"actual": values[odd], "expected": bounds[odd, 1], "holiday": holidays}, dates[odd])
+    table.attrs["unjudged"] = unjudged
+    return table

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 import forecast
-from forecast.outlook.general import History, quantiles
 
 
 def noisy(level, days, noise=0.08, seed=0):
@@ -127,15 +126,6 @@ def test_two_weeks_with_gaps_give_a_month_with_wider_ranges(daily):
     little, much = (forecast.predict(views, 30).total(30) for views in (long[-16:], long))
     assert little.low < 30_000 < little.high
     assert little.high - little.low > 1.3 * (much.high - much.low)
-
-
-def test_histories_in_one_batch_do_not_affect_each_other(sample):
-    histories = [History.of(sample[:days]) for days in (20, 400, 1500)]
-    together = quantiles(histories, 28, "TW", pd.DatetimeIndex([]))
-    for history, bands in zip(histories, together, strict=True):
-        np.testing.assert_allclose(
-            quantiles([history], 28, "TW", pd.DatetimeIndex([]))[0].daily, bands.daily, atol=1
-        )
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
-"""The sample channel, modelled on the lecture's. `python -m forecast.outlook.simulator.sample` writes it."""
+"""The sample channel, modelled on the lecture's. Running this module writes it."""
 
 import numpy as np
 import pandas as pd
 
 from forecast.calendars import LUNAR_EVE, holiday_names
-from forecast.outlook.simulator.bursts import AGES
-from forecast.outlook.simulator.draws import Draws, smooth
+from forecast.outlook.pretraining.simulator.bursts import AGES
+from forecast.outlook.pretraining.simulator.draws import Draws, smooth
 from forecast.resources import SAMPLE, SAMPLE_COUNTRY
 
 _WEEK = np.array([0.06, 0.08, 0.07, 0.04, -0.13, -0.2, -0.02])

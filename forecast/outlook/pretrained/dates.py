@@ -1,4 +1,4 @@
-"""Where each day falls in the week and the year. Days are counted from 1970-01-01."""
+"""Where each day falls in the week, the month and the year. Days are counted from 1970-01-01."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,10 +9,14 @@ from dateutil.easter import easter
 YEAR = 365.25
 
 
-class Almanac(NamedTuple):
-    """Arrays with one value per day. Distances are to the nearest such day, negative before it."""
+class Dates(NamedTuple):
+    """Arrays with one value per day. Distances are to the nearest such day, negative before it.
+
+    `day_of_month` counts from 0, and is 30 on the last day of any month.
+    """
 
     weekday: np.ndarray
+    day_of_month: np.ndarray
     year: np.ndarray
     day_of_year: np.ndarray
     from_christmas: np.ndarray
@@ -29,14 +33,17 @@ def _easter(year: int) -> int:
     return int(np.datetime64(easter(year), "D").astype(int))
 
 
-def almanac(days: np.ndarray) -> Almanac:
+def dates_of(days: np.ndarray) -> Dates:
     years = days.astype("datetime64[D]").astype("datetime64[Y]")
     year = years.astype(int) + 1970
     since = days - years.astype("datetime64[D]").astype(int)
     until = days - (years + 1).astype("datetime64[D]").astype(int)
     easters = np.array([_easter(y) for y in range(year.min(), year.max() + 1)])
-    return Almanac(
+    months = days.astype("datetime64[D]").astype("datetime64[M]")
+    starts, ends = ((months + later).astype("datetime64[D]").astype(int) for later in (0, 1))
+    return Dates(
         weekday=weekday(days),
+        day_of_month=np.where(days == ends - 1, 30, days - starts),
         year=year,
         # Counted from the year's end after February, so that a date keeps its number in leap years.
         day_of_year=np.where(since < 59, since, until + 365),

@@ -2,23 +2,34 @@
 
 import numpy as np
 
-from forecast.outlook.almanac import Almanac
-from forecast.outlook.simulator import bursts
-from forecast.outlook.simulator.draws import Draws, smooth
-from forecast.outlook.simulator.rhythm import rhythm, season
+from forecast.outlook.pretrained.dates import Dates
+from forecast.outlook.pretraining.simulator import bursts
+from forecast.outlook.pretraining.simulator.draws import Draws, smooth
+from forecast.outlook.pretraining.simulator.regular import regular
+from forecast.outlook.pretraining.simulator.rhythm import rhythm, season
 
 
-def channel(random: np.random.Generator, dates: Almanac) -> tuple[np.ndarray, np.ndarray]:
+def channel(random: np.random.Generator, dates: Dates) -> tuple[np.ndarray, np.ndarray]:
     """The daily views from a channel's first day, and the same as its export would list them."""
     draw = Draws(random, len(dates.weekday))
-    kind = (_creator, _reference, _site, _evergreen)[random.choice(4, p=[0.39, 0.33, 0.21, 0.07])]
+    views = counts(draw, audience(draw, dates))
+    return views, with_gaps(draw, views)
+
+
+def audience(draw: Draws, dates: Dates) -> np.ndarray:
+    """The views to be expected on each day."""
+    kinds = (_creator, _reference, _site, _account, _evergreen, _calm)
+    kind = kinds[draw.random.choice(len(kinds), p=[0.29, 0.24, 0.16, 0.1, 0.05, 0.16])]
     level, lift = kind(draw, dates)
-    lift -= np.median(lift)
-    views = _count(draw, level * np.exp(lift.clip(-12, 9)))
-    return views, _with_gaps(draw, views)
+    lift = (lift - np.median(lift)).clip(-12, 9)
+    if draw.chance(0.85 if kind is _calm else 0.07):
+        lift += regular(draw, dates).clip(max=10)
+    if draw.chance(0.2 if kind is _calm else 0.03):
+        level = draw.scale(0.02, 3)
+    return level * np.exp(lift)
 
 
-def _creator(draw: Draws, dates: Almanac) -> tuple[float, np.ndarray]:
+def _creator(draw: Draws, dates: Dates) -> tuple[float, np.ndarray]:
     """Driven by uploads and recommendations."""
     unrest = draw.scale(0.4, 3)
     teaches = draw.chance(0.4)
@@ -40,7 +51,7 @@ def _creator(draw: Draws, dates: Almanac) -> tuple[float, np.ndarray]:
     return draw.scale(1, 1e5), lift + _jitter(draw, unrest)
 
 
-def _reference(draw: Draws, dates: Almanac) -> tuple[float, np.ndarray]:
+def _reference(draw: Draws, dates: Dates) -> tuple[float, np.ndarray]:
     """Looked up for school or work, year after year."""
     unrest = draw.scale(0.4, 1.5)
     work = draw.scale(0.12, 1.1) if draw.chance(0.88) else draw.between(-0.2, 0.1)
@@ -54,7 +65,7 @@ def _reference(draw: Draws, dates: Almanac) -> tuple[float, np.ndarray]:
     return draw.scale(5, 2e3 if draw.chance(0.8) else 1e5), lift + _jitter(draw, unrest)
 
 
-def _site(draw: Draws, dates: Almanac) -> tuple[float, np.ndarray]:
+def _site(draw: Draws, dates: Dates) -> tuple[float, np.ndarray]:
     """A broad audience: steady, often growing, with a firm week."""
     unrest = draw.scale(0.15, 1.5)
     work = draw.scale(0.05, 1.4) if draw.chance(0.8) else -draw.scale(0.02, 0.5)
@@ -72,7 +83,29 @@ def _site(draw: Draws, dates: Almanac) -> tuple[float, np.ndarray]:
     return draw.scale(50, 1e7), lift + _jitter(draw, unrest)
 
 
-def _evergreen(draw: Draws, dates: Almanac) -> tuple[float, np.ndarray]:
+def _account(draw: Draws, dates: Dates) -> tuple[float, np.ndarray]:
+    """A social account: each post is seen for a day or two, over a low floor."""
+    unrest = draw.scale(0.6, 3)
+    lift = rhythm(draw, dates, draw.scale(0.03, 0.7), terms=draw.scale(0.02, 0.3) * draw.chance(0.4))
+    chance = bursts.schedule(draw, dates.weekday) * np.where(dates.weekday < 5, 1, draw.between(0, 1))
+    sizes = (draw.random.random(draw.days) < chance) * np.exp(draw.between(0.3, 1.2) * draw.noise())
+    shape = bursts.fade(draw, slowest=1.5)
+    extra = draw.scale(0.5, 12) * np.convolve(sizes, shape)[: draw.days]
+    extra += bursts.waves(draw, draw.scale(0.3, 6), draw.scale(0.5, 4))
+    lift += np.log1p(extra) + _drift(draw, unrest) + _jitter(draw, unrest)
+    return draw.scale(3, 1e4), lift + _eras(draw) * draw.chance(0.1)
+
+
+def _calm(draw: Draws, dates: Dates) -> tuple[float, np.ndarray]:
+    """Little but a week and noise, so that any other pattern stands out."""
+    week = rhythm(draw, dates, draw.scale(0.03, 0.6), terms=0)
+    if draw.chance(0.7):
+        week = draw.random.standard_normal(7)[dates.weekday] * draw.scale(0.03, 0.3) * draw.chance(0.65)
+    drift = _drift(draw, draw.scale(0.01, 0.4)) * draw.chance(0.7)
+    return draw.scale(20, 1e5), week + drift + draw.noise() * draw.scale(0.01, 0.25)
+
+
+def _evergreen(draw: Draws, dates: Dates) -> tuple[float, np.ndarray]:
     """A level that hardly moves, however much the days do."""
     lift = rhythm(draw, dates, draw.scale(0.01, 0.6), terms=0) * draw.chance(0.6)
     lift += _drift(draw, draw.scale(0.02, 0.5)) + draw.noise() * draw.scale(0.005, 0.5)
@@ -119,9 +152,9 @@ def _eras(draw: Draws) -> np.ndarray:
     return np.log(1 - asleep + draw.scale(1e-4, 0.2))
 
 
-def _count(draw: Draws, rate: np.ndarray) -> np.ndarray:
+def counts(draw: Draws, rate: np.ndarray) -> np.ndarray:
     """Whole views. They come in clumps, since one viewer watches several videos."""
-    clump = draw.scale(0.1, 3 if draw.chance(0.7) else 25)
+    clump = draw.scale(0.1 if draw.chance(0.8) else 0.01, 3 if draw.chance(0.7) else 25)
     views = draw.random.poisson(draw.random.gamma(rate / clump, clump)).astype(np.float32)
     if draw.chance(0.15):
         # The counter fails for a day, and sometimes makes up for it on the next.
@@ -131,7 +164,7 @@ def _count(draw: Draws, rate: np.ndarray) -> np.ndarray:
     return views
 
 
-def _with_gaps(draw: Draws, views: np.ndarray) -> np.ndarray:
+def with_gaps(draw: Draws, views: np.ndarray) -> np.ndarray:
     listed = views.copy()
     if draw.chance(0.15):
         listed[draw.random.random(draw.days) < draw.scale(0.005, 0.4)] = np.nan

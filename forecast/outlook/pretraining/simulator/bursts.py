@@ -1,9 +1,8 @@
 """Views that come on top of the back catalogue, as multiples of its level."""
 
 import numpy as np
-from scipy.signal import lfilter
 
-from forecast.outlook.simulator.draws import Draws
+from forecast.outlook.pretraining.simulator.draws import Draws
 
 AGES = np.arange(240.0)
 
@@ -11,11 +10,11 @@ AGES = np.arange(240.0)
 def fade(draw: Draws, slowest: float = 0.7) -> np.ndarray:
     """A burst's share of its peak on each day of its life: a power law, maybe after a part day."""
     shape = (1 + AGES / draw.scale(0.4, 3)) ** -draw.between(slowest, 2.6) * (1 - AGES / len(AGES))
-    return lfilter([draw.between(0.15, 1), 1], [1], shape) / 1.3 if draw.chance(0.5) else shape
+    return np.convolve(shape, [draw.between(0.15, 1), 1])[:-1] / 1.3 if draw.chance(0.5) else shape
 
 
-def uploads(draw: Draws, weekday: np.ndarray) -> np.ndarray:
-    """New videos: on set weekdays or at random, with pauses, hits and flops."""
+def schedule(draw: Draws, weekday: np.ndarray) -> np.ndarray:
+    """Each day's chance of an upload: on set weekdays or at random, with pauses."""
     if draw.chance(0.35):
         odds = np.full(7, draw.scale(0.003, 0.08))
         odds[draw.random.integers(0, 7, draw.random.integers(1, 4))] = draw.between(0.5, 1)
@@ -24,6 +23,12 @@ def uploads(draw: Draws, weekday: np.ndarray) -> np.ndarray:
         chance = draw.scale(0.02, 1) * np.exp(draw.between(0, 1) * draw.wander(draw.scale(15, 200)))
     if draw.chance(0.4):
         chance = chance * (draw.wander(draw.scale(40, 300)) > draw.between(-1.3, 0.3))
+    return chance
+
+
+def uploads(draw: Draws, weekday: np.ndarray) -> np.ndarray:
+    """New videos, with hits and flops."""
+    chance = schedule(draw, weekday)
     appeal = draw.between(0.3, 1.3) * draw.noise() + draw.between(0, 0.7) * draw.wander(draw.scale(10, 150))
     sizes = (draw.random.random(draw.days) < chance) * draw.scale(0.08, 6) * np.exp(appeal)
     return np.convolve(sizes, fade(draw))[: draw.days]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from forecast.outlook.almanac import YEAR, Almanac
-from forecast.outlook.simulator.draws import Draws
+from forecast.outlook.pretrained.dates import YEAR, Dates
+from forecast.outlook.pretraining.simulator.draws import Draws
 
 # How far each weekday, from Monday, is a day off.
 OFFICE_WEEK = np.array([0.03, 0.0, 0.0, 0.04, 0.2, 1.0, 0.92])
@@ -11,7 +11,7 @@ SCHOOL_WEEK = np.array([0.03, 0.0, 0.03, 0.08, 0.4, 1.0, 0.62])
 EVENING_WEEK = np.array([0.1, 0.1, 0.1, 0.25, 0.85, 1.0, 0.1])
 
 
-def rhythm(draw: Draws, dates: Almanac, work: float, terms: float) -> np.ndarray:
+def rhythm(draw: Draws, dates: Dates, work: float, terms: float) -> np.ndarray:
     """The log lift of each day.
 
     `work` is the log drop on a full day off (negative for a leisure audience), and `terms` the log
@@ -37,7 +37,7 @@ def rhythm(draw: Draws, dates: Almanac, work: float, terms: float) -> np.ndarray
     return lift
 
 
-def season(draw: Draws, dates: Almanac, size: float) -> np.ndarray:
+def season(draw: Draws, dates: Dates, size: float) -> np.ndarray:
     """A yearly shape of the topic's own, with busy weeks and anniversaries, in log views."""
     harmonics = np.arange(1, 13)
     sizes = draw.random.standard_normal(12) / harmonics ** draw.between(0.6, 1.8)
@@ -62,7 +62,7 @@ def _week(draw: Draws) -> np.ndarray:
     return week + 0.05 * draw.random.standard_normal(7)
 
 
-def _holidays(draw: Draws, dates: Almanac) -> np.ndarray:
+def _holidays(draw: Draws, dates: Dates) -> np.ndarray:
     """How far each day is a public holiday."""
     by_date = np.zeros(366)
     by_date[draw.random.integers(0, 365, draw.random.poisson(3))] = draw.between(0.2, 1)
@@ -78,7 +78,7 @@ def _holidays(draw: Draws, dates: Almanac) -> np.ndarray:
     return off
 
 
-def _breaks(draw: Draws, dates: Almanac) -> np.ndarray:
+def _breaks(draw: Draws, dates: Dates) -> np.ndarray:
     """How far school is out: 1 in the middle of summer, below 0 before exams."""
     southern = draw.chance(0.07)
     start, end = (draw.between(130, 190), draw.between(228, 268))
@@ -108,12 +108,12 @@ def _span(distance: np.ndarray, start: float, end: float, ramp: float) -> np.nda
     return np.clip(0.5 + np.minimum(distance - start, end - distance) / ramp, 0, 1)
 
 
-def _from(draw: Draws, dates: Almanac, day_of_year: float, jitter: float) -> np.ndarray:
+def _from(draw: Draws, dates: Dates, day_of_year: float, jitter: float) -> np.ndarray:
     """Days from a yearly occasion that moves by about `jitter` days from year to year."""
     distance = (dates.day_of_year - round(day_of_year) + 182) % 365 - 182
     return distance + jitter * np.log(_by_year(draw, dates, 1)) if jitter else distance
 
 
-def _by_year(draw: Draws, dates: Almanac, spread: float) -> np.ndarray:
+def _by_year(draw: Draws, dates: Dates, spread: float) -> np.ndarray:
     index = dates.year - dates.year[0]
     return np.exp(spread * draw.random.standard_normal(index[-1] + 1))[index]
