@@ -8,6 +8,7 @@ MB = 1_000_000
 _UNITS = {
     "unzipped": "bytes once unpacked",
     "span": "days",
+    "days": "days over all its groups or metrics",
     "values": "different values",
     "series": "columns, groups or tables",
 }
@@ -27,6 +28,15 @@ class Limits:
     def values(self) -> int:
         """How many different texts a file may hold. Each takes far more memory than a repeat does."""
         return max(self.cells // 5, 100_000)
+
+    @property
+    def days(self) -> int:
+        """Days times columns, in one table of groups or metrics. A sparse file has far fewer cells."""
+        return max(self.cells // 10, 1_000_000)
+
+    def check_days(self, days: int, columns: int) -> None:
+        self.check("span", days)
+        self.check("days", days * columns)
 
     def check(self, name: str, amount: int) -> None:
         limit = getattr(self, name)

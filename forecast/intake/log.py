@@ -18,9 +18,11 @@ class Log:
     choices: dict[str, tuple[str, ...]] = field(default_factory=dict)
     chosen: dict[str, str] = field(default_factory=dict)
 
-    def choose(self, option: str, choices: Sequence[str], default: str | None) -> Any:
-        """The user's value for `option` if there is one, or else `default`."""
-        value = getattr(self.wanted, option)
+    def choose(
+        self, option: str, choices: Sequence[str], default: str | None, meant: str | None = None
+    ) -> Any:
+        """The user's value for `option`, or the choice that they `meant` by it, or else `default`."""
+        value = meant or getattr(self.wanted, option)
         if value is not None and value not in choices:
             raise InputError(
                 f"This file has no {option.replace('_', ' ')} {quoted(value)}. It offers: {listed(choices)}.",
@@ -32,5 +34,5 @@ class Log:
             self.chosen[option] = value
         return value
 
-    def copy(self) -> "Log":
-        return Log(self.wanted, list(self.notes), dict(self.choices), dict(self.chosen))
+    def copy(self, wanted: Corrections | None = None) -> "Log":
+        return Log(wanted or self.wanted, list(self.notes), dict(self.choices), dict(self.chosen))

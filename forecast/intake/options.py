@@ -6,6 +6,9 @@ from dataclasses import dataclass, field, fields
 from datetime import date
 from typing import Any
 
+from forecast.errors import InputError, SettingsError
+from forecast.phrases import listed, quoted
+
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 COUNTS = {"daily": "Daily", "running": "A running total"}
 KINDS = {
@@ -62,6 +65,26 @@ class Corrections:
     year: int | None = _option("Year", "The year of the last day, for dates written without one.", kind=int)
     start: date | str | None = _option("First day", "Leave out the days before this one (YYYY-MM-DD).")  # noqa: RUF009
     end: date | str | None = _option("Last day", "Leave out the days after this one (YYYY-MM-DD).")  # noqa: RUF009
+
+    @classmethod
+    def of(cls, given: dict[str, Any]) -> "Corrections":
+        """From the user's keywords, each checked as far as can be done without a file."""
+        about, values = {each.name: each.metadata for each in fields(cls)}, {}
+        for name, value in given.items():
+            if name not in about:
+                raise SettingsError(
+                    f"There is no correction {quoted(name)}. Pass any of: {', '.join(about)}."
+                )
+            if value is None:
+                continue
+            try:
+                values[name] = about[name]["kind"](value)
+            except (TypeError, ValueError) as error:
+                raise InputError(f"The {name} must be a whole number.", name) from error
+            names = list(about[name]["names"])
+            if names and name != "encoding" and values[name] not in names:
+                raise InputError(f"{about[name]['label']} must be one of {listed(names)}.", name, names)
+        return cls(**values)
 
 
 def choice_name(option: str, value: str) -> str:

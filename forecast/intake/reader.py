@@ -1,40 +1,60 @@
-"""Read a file: choose its table, its column and its group, and make the series."""
+"""Read files: choose a table, its column and its group, and gather what else they hold."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from datetime import date
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from forecast.errors import InputError
-from forecast.intake.daily.rows import Rows, daily
-from forecast.intake.daily.trimming import trimmed
-from forecast.intake.daily.values import row_values
+from forecast.intake.cells.grid import Sheet
+from forecast.intake.daily.assembly import for_other_metrics, table_reading
+from forecast.intake.daily.columns import Column
+from forecast.intake.daily.trimming import as_series
 from forecast.intake.files.sources import Source, sheets
-from forecast.intake.layout import words
-from forecast.intake.layout.candidates import Candidate, chosen_table
-from forecast.intake.layout.checks import check_whole
-from forecast.intake.layout.groups import Groups, groups
-from forecast.intake.layout.metrics import Metric
-from forecast.intake.layout.selection import by_name, chosen_group, chosen_metric
+from forecast.intake.layout.candidates import Contents, contents_of
+from forecast.intake.layout.checks import NoDaysError
+from forecast.intake.layout.metrics import Metric, chosen_metric, in_file_order
+from forecast.intake.layout.videos import joined_videos
 from forecast.intake.limits import Limits
-from forecast.intake.log import Log
-from forecast.intake.options import Corrections
+from forecast.intake.merging import group_names, merged, with_group, with_tables
+from forecast.intake.options import ALL_GROUPS, Corrections
 from forecast.intake.reading import Reading
+from forecast.phrases import quoted
+from forecast.series import Kind
 
 _LIMITS = Limits()
 
 
 def read(
-    source: Source, *, limits: Limits = _LIMITS, today: date | None = None, **corrections: Any
+    source: Source | Reading | Sequence[Source | Reading],
+    *,
+    limits: Limits = _LIMITS,
+    today: date | None = None,
+    **corrections: Any,
 ) -> Reading:
-    """Read a path or a file's bytes. The `corrections` are the fields of `Corrections`."""
-    today = today or date.today()
-    found = chosen_table(sheets(source, limits), Corrections(**corrections), limits, today)
-    metric = chosen_metric(found, found.log)
-    grouping = groups(found.table, found.days, metric.column, limits)
-    column = _column(found, metric, grouping, found.log)
-    return column.reading(chosen_group(column.rows, grouping, found.log), today)
+    """Read a path, a file object, bytes, a DataFrame or a Series, or a list of one channel's exports.
+
+    The `corrections` are the fields of `Corrections`.
+    """
+    wanted, today = Corrections.of(corrections), today or date.today()
+    sources = (
+        list(source)
+        if isinstance(source, list | tuple | Iterator) and not hasattr(source, "read")
+        else [source]
+    )
+    if not sources:
+        raise InputError("The list of files is empty.")
+    if len(sources) > 1 or isinstance(sources[0], Reading):
+        return _several(sources, wanted, limits, today)
+    wanted = _with_own_kind(sources[0], wanted)
+    return _file(
+        contents_of(sheets(sources[0], limits, wanted.encoding), wanted, limits, today), wanted, limits, today
+    )
 
 
 def read_each(
@@ -44,52 +64,122 @@ def read_each(
 
     A series that cannot be used comes as its error. A fault of the whole file is raised.
     """
-    today, wanted = today or date.today(), Corrections(**corrections)
-    found = chosen_table(sheets(source, limits), wanted, limits, today)
-    log = found.log.copy()
-    metric = chosen_metric(found, log)
-    grouping = groups(found.table, found.days, metric.column, limits)
-    log.choose("group", grouping.names, None)
-    if grouping.names:
-        column = _column(found, metric, grouping, log)
-        order = np.argsort(grouping.of_row, kind="stable")
-        members = np.split(order, np.cumsum(np.bincount(grouping.of_row))[:-1])
-        for name, rows in zip(grouping.names, members, strict=True):
-            if wanted.group in (None, name):
-                yield name, _or_error(column.reading, rows, today)
+    today, wanted = today or date.today(), Corrections.of(corrections)
+    found, log = contents_of(sheets(source, limits, wanted.encoding), wanted, limits, today).choose(wanted)
+    groups = found.groups
+    group = log.choose("group", groups.names, None, wanted.group and groups.name_of(wanted.group))
+
+    def alone(metric: Metric, column: Column | None, index: np.ndarray, subject: str) -> Reading:
+        own = log.copy()
+        daily = (column or Column.of(found, metric, own)).daily(index, today, own)
+        return Reading(
+            as_series(daily.days, daily.kind, own), own.notes, metric.label, own.choices, own.chosen, subject
+        )
+
+    if len(groups.names) > 1 or group or (groups.names and len(found.metrics) == 1):
+        column = Column.of(found, chosen_metric(found.metrics, log), log)
+        order = groups.order[np.argsort(groups.of_row[groups.order], kind="stable")]
+        members = np.split(order, np.cumsum(np.bincount(groups.of_row))[:-1])
+        for name, rows in zip(groups.names, members, strict=True):
+            if group in (None, name):
+                yield name, _or_error(alone, column.metric, column, rows, name)
         return
-
-    def whole(metric: Metric) -> Reading:
-        return _column(found, metric, grouping, found.log.copy()).reading(slice(None), today)
-
-    for name, each in by_name(found).items():
-        if wanted.metric in (None, name):
-            yield name, _or_error(whole, each)
+    only = chosen_metric(found.metrics, log) if wanted.metric else None
+    for each in in_file_order(found.metrics):
+        if each is only or (only is None and each.minus is None):
+            yield each.name, _or_error(alone, each, None, groups.order, "")
 
 
-class _Column(NamedTuple):
-    """One metric on every row of a table. `stamps` are the rows' times of day, if they have any."""
-
-    label: str
-    rows: Rows
-    stamps: np.ndarray | None
-    sounds_running: bool
-    log: Log
-
-    def reading(self, index: np.ndarray | slice, today: date) -> Reading:
-        log = self.log.copy()
-        stamps = None if self.stamps is None else self.stamps[index]
-        views = trimmed(*daily(self.rows.where(index), stamps, self.sounds_running, log), log, today)
-        return Reading(views, log.notes, self.label, log.choices, log.chosen)
+def _with_own_kind(source: object, wanted: Corrections) -> Corrections:
+    kind = source.attrs.get("kind") if isinstance(source, pd.Series) else None
+    return replace(wanted, kind=str(kind)) if kind in list(Kind) and wanted.kind is None else wanted
 
 
-def _column(found: Candidate, metric: Metric, grouping: Groups, log: Log) -> _Column:
-    table = found.table
-    values = row_values(table, metric, log)
-    check_whole(table, metric.column, found.days, values, log)
-    stamps = table.codes(table.date_column) if grouping.hourly else None
-    sounds_running = bool(words.RUNNING.search(table.header[metric.column])) and not metric.is_sum
-    return _Column(metric.label, Rows(found.days, values, grouping.part), stamps, sounds_running, log)
+def _several(sources: list[Source | Reading], wanted: Corrections, limits: Limits, today: date) -> Reading:
+    """Studio's files may come unzipped, and its table has no days. It still gives its videos."""
+    readings: list[Reading] = []
+    dayless: list[NoDaysError] = []
+    for place, source in enumerate(sources):
+        try:
+            if not isinstance(source, Reading):
+                own = replace(_with_own_kind(source, wanted), start=None, end=None)
+                source = _one_of_several(sheets(source, limits, wanted.encoding), own, limits, today)
+            readings.append(source)
+        except InputError as error:
+            name = Path(source).name if isinstance(source, str | Path) else getattr(source, "name", None)
+            error.args = (f"{quoted(name) if isinstance(name, str) else f'File {place + 1}'}: {error}",)
+            if not isinstance(error, NoDaysError):
+                raise
+            dayless.append(error.with_traceback(None))
+    if not readings:
+        raise dayless[0]
+    result = merged(readings, wanted, limits, joined_videos(error.videos for error in dayless))
+    result.notes.extend(f"Nothing was read from {error}" for error in dayless if error.videos is None)
+    return result
+
+
+def _one_of_several(found: list[Sheet], wanted: Corrections, limits: Limits, today: date) -> Reading:
+    """A correction is for the files that it fits. The group is chosen later, unless this file needs one."""
+    group, wanted = wanted.group, replace(wanted, group=None)
+    while True:
+        try:
+            return _file(contents_of(found, wanted, limits, today), wanted, limits, today)
+        except InputError as error:
+            if error.option == "group" and group:
+                wanted, group = replace(wanted, group=group), None
+            elif error.option in ("table", "date_column", "date_order") and getattr(wanted, error.option):
+                wanted = replace(wanted, **{error.option: None})
+            elif error.option == "metric" and wanted.metric:
+                wanted = replace(wanted, metric=None, kind=None, counts=None)
+            else:
+                raise
+
+
+def _file(contents: Contents, wanted: Corrections, limits: Limits, today: date) -> Reading:
+    """A group is read from its own table, which has its other metrics too."""
+    if wanted.group in (None, ALL_GROUPS):
+        return _whole(contents, wanted, limits, today)
+    ungrouped = replace(wanted, group=None)
+    found, log = contents.choose(wanted)
+    if found.groups.name_of(wanted.group) is None:
+        return with_group(_whole(contents, ungrouped, limits, today), wanted)
+    try:
+        whole = _whole(contents, ungrouped, limits, today)
+    except InputError:
+        return table_reading(found, log, limits, today)
+    if whole.chosen.get("group") == wanted.group:
+        return whole
+    if wanted.metric is None and found.has_metric(whole.label):
+        log = log.copy(replace(wanted, metric=whole.label))
+    part = table_reading(found, log, limits, today, whole)
+    part.choices["group"] = _union(whole.choices["group"], part.choices["group"])
+    return part
+
+
+def _whole(contents: Contents, wanted: Corrections, limits: Limits, today: date) -> Reading:
+    """The chosen table, joined by what the file's other tables add to it."""
+    found, log = contents.choose(wanted)
+    main = table_reading(found, log, limits, today)
+    others = []
+    for other in contents.beside(found):
+        own = replace(wanted, metric=main.label, group=None)
+        if not other.has_metric(main.label):
+            own = replace(for_other_metrics(wanted), metric=other.metrics[0].label)
+        with suppress(InputError):
+            others.append(table_reading(other, other.log.copy(own), limits, today))
+        if wanted.table is None:
+            main.choices["metric"] = _union(
+                main.choices["metric"], (each.label for each in in_file_order(other.metrics))
+            )
+    if not others and contents.videos is None and not main.breakdowns:
+        return main
+    result = with_tables(main, others, contents.videos, limits)
+    result.choices["group"] = _union(group_names(result), main.choices["group"])
+    return result
+
+
+def _union(first: Iterable[str], second: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*first, *second]))
 
 
 def _or_error(make: Callable[..., Reading], *arguments: Any) -> Reading | InputError:

@@ -1,8 +1,11 @@
 """What was read: the series to forecast, and the other metrics, groups and videos beside it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from forecast.errors import InputError
@@ -11,9 +14,14 @@ from forecast.series import Kind, kind_of
 
 VIDEO = "Video"
 _NO_DAYS = pd.DataFrame(index=pd.DatetimeIndex([], name="date"))
-_NO_VIDEOS = pd.DataFrame(
-    {"title": pd.array([], str), "published": pd.to_datetime([])}, pd.Index([], str, name="id")
-)
+
+
+def video_table(ids: Sequence[str] = (), titles: Sequence[str] = (), published: Any = ()) -> pd.DataFrame:
+    columns = {"title": pd.array(titles, str), "published": np.array(published, "datetime64[us]")}
+    return pd.DataFrame(columns, pd.Index(ids, str, name="id"))
+
+
+_NO_VIDEOS = video_table()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,7 +82,7 @@ class Reading:
             offered = list(self.metrics)
             raise InputError(f"There is no metric {quoted(name)}, only {listed(offered)}.", "metric", offered)
         column = self.metrics[name]
-        result = column.loc[column.first_valid_index() : column.last_valid_index()]
+        result = column.loc[column.first_valid_index() : column.last_valid_index()].copy()
         result.attrs = {"kind": self.kinds.get(name) or kind_of(result)}
         return result
 

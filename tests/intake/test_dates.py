@@ -130,7 +130,7 @@ def test_a_row_of_eight_digit_counts_is_no_row_of_dates():
     columns = {name: channel(level=20_000_000, seed=seed) for seed, name in enumerate("abcde")}
     for place, views in enumerate(columns.values()):
         views.iloc[9] = 20_230_101 + place
-    assert_reads(wide(columns), columns["a"])
+    assert_reads(wide(columns), columns["a"], metric="a")
 
 
 @pytest.mark.parametrize(

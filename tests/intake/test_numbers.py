@@ -19,7 +19,7 @@ def of_cells(*cells):
         (["12,34,567", "1,000"], [1234567, 1000]),
         (["1.234,5", "0,25"], [1234.5, 0.25]),
         (["0.125", "1.234"], [0.125, 1.234]),
-        (["12.000", "7.000"], [12, 7]),
+        (["12.000", "7.000"], [12_000, 7000]),
         (["1.234000000000000000e+03", "5E-1"], [1234, 0.5]),
         (["１２", "٣٤", "'56", '="78"', "9 views"], [12, 34, 56, 78, 9]),
         (["1.2K", "3M", "1.5万"], [1200, 3e6, 15000]),
@@ -36,7 +36,7 @@ def test_spellings_of_numbers(cells, values):
         (["1.234", "987"], "“1.234” were read as 1234"),
         (["1.2K", "987"], "rounded"),
         (["5", "#DIV/0!", "7"], "“#DIV/0!” in row 3"),
-        (["5%", "7%"], "may not be views"),
+        (["5%", "7%"], "has no totals"),
     ],
 )
 def test_doubtful_numbers_are_noted(cells, note):
@@ -84,11 +84,12 @@ def test_headings_break_ties(other, views):
 
 def test_contents_decide_under_unknown_headings():
     others = {"a": range(60), "b": channel(seed=1) / 7, "c": channel(seed=2).cumsum(), "d": "0:03:21"}
-    assert_reads(wide({**others, "e": VIEWS}), VIEWS, "The column “e” was read", "may not be views")
+    assert_reads(wide({**others, "e": VIEWS}), VIEWS, "The column “e” was read")
 
 
 def test_another_metric_is_noted_and_labelled():
-    assert assert_reads(totals(VIEWS, "Subscribers"), VIEWS, "may not be views").label == "Subscribers"
+    assert assert_reads(totals(VIEWS, "Subscribers"), VIEWS, "net change").label == "Subscribers"
+    assert assert_reads(totals(VIEWS, "Users"), VIEWS, "“Users”, not views").label == "Users"
     assert read(totals(VIEWS, "views")).label == read(totals(VIEWS, "y")).label == "Views"
 
 

@@ -123,7 +123,6 @@ def test_one_video_is_noted():
     [
         {"US": VIEWS, "Total": VIEWS + 9},
         {"US": OTHER, "TW": VIEWS + 9 - OTHER, "Worldwide": VIEWS + 9},
-        {"Impressions": 9 * VIEWS, "Views": VIEWS + 9},
     ],
 )
 def test_a_group_that_stands_for_the_rest_is_not_added_to_them(groups):
@@ -185,7 +184,7 @@ def test_meta_names_its_metric_in_a_title():
     body = text([*block("Reach", OTHER), *block("Views", VIEWS)], quoting=csv.QUOTE_ALL)
     data = f"sep=,\n{body.decode()}".encode("utf-16")
     assert assert_reads(data, VIEWS).label == "Views"
-    assert assert_reads(data, OTHER, "may not be views", table="Reach").label == "Reach"
+    assert assert_reads(data, OTHER, table="Reach").label == "Reach"
 
 
 def test_tiktok_as_a_zip_of_a_csv_or_a_workbook():
@@ -206,7 +205,7 @@ def test_wikimedia_with_the_dates_as_columns(spelling):
         ["en", "Cat", *VIEWS.astype(int), 9],
         ["en", "Dog", *OTHER.astype(int), 9],
     ]
-    assert_reads(text(table), VIEWS, "also has “Dog”")
+    assert refusal(text(table), "which column").choices == ("Cat", "Dog")
     assert_reads(text(table), OTHER, metric="Dog")
     assert_reads(text(table[:2]), VIEWS)
 

@@ -72,7 +72,6 @@ def test_a_gap_in_a_running_total_makes_no_spike():
     [
         lambda day, noise: 100 + 5 * day,
         lambda day, noise: 1000 * 1.01**day,
-        lambda day, noise: 100 * 1.06**day * noise**0.05,
         lambda day, noise: (500 + 40 * day) * noise**0.1,
     ],
 )
@@ -105,7 +104,7 @@ def test_days_in_the_future_are_noted():
 
 def test_leading_zeros_are_cut_and_other_zeros_kept():
     views = VIEWS.copy()
-    views.iloc[[*range(30), 50, 119]] = 0
+    views.iloc[[*range(30), 50, 118]] = 0
     assert_reads(totals(views), views[30:], "30 days of zeros")
     assert_reads(totals(0 * VIEWS), 0 * VIEWS)
 

@@ -56,15 +56,15 @@ def test_a_path_is_read_whatever_its_name(tmp_path):
         (b"Date,Views\n", "no column of dates"),
         (b"Date,Views\n2024-01-01,5\n", "single day"),
         (b"Country,Views\nUS,5\nTW,7\n", "no column of dates"),
-        (b"<html><body>Sign in</body></html>", "no column of dates"),
+        (b"<html><body>Sign in</body></html>", "web page"),
         (b"%PDF-1.7\n", "not a table"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\r" + np.random.default_rng(0).bytes(999), "not a table"),
-        (b"\xd0\xcf\x11\xe0" + bytes(99), "Save it as xlsx"),
+        (b"\xd0\xcf\x11\xe0" + bytes(99), "damaged"),
         (CSV[: CSV.rindex(b"-")], "cut off"),
         (CSV + b'"2024-02-08","12', "cut off"),
         (BOOK[:-300], "cut off"),
         (zipped({"Totals.csv": CSV})[:300], "cut off"),
-        (zipped({"content.xml": b"<a/>"}), "no CSV or xlsx"),
+        (zipped({"content.xml": b"<a/>"}), "no CSV, JSON or workbook, only “content.xml”"),
         (zipped({"Totals.csv": CSV}, zipfile.ZIP_BZIP2), "unusual compression"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -77,7 +77,7 @@ def test_a_file_that_may_stop_inside_its_last_number_is_noted():
     assert assert_reads(CSV.rstrip(), VIEWS).notes == []
     cut = VIEWS.copy()
     cut.iloc[-1] //= 100
-    assert_reads(CSV.rstrip()[:-2], cut, "may have been cut off")
+    assert_reads(CSV.rstrip()[:-2], cut, "may have been cut off", last_days="keep")
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,8 @@ def test_a_file_that_may_stop_inside_its_last_number_is_noted():
 )
 def test_limits(data, limit, amount):
     refusal(data, f"limit of {amount - 1:,} ", limits=Limits(**{limit: amount - 1}))
-    assert len(read(data, limits=Limits(**{limit: amount})).views) == 60
+    metric = "a" if data.startswith(b"Date,a") else None
+    assert len(read(data, limits=Limits(**{limit: amount}), metric=metric).views) == 60
 
 
 def test_a_mistyped_century_is_past_the_span():

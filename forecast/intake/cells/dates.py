@@ -11,10 +11,17 @@ from forecast.intake.options import ORDERS
 
 NO_YEAR = 4  # A leap year, so that 29 February passes until the real year is known.
 _BUDDHIST_ERA = 543
+_TAIWAN_ERA = 1911
+# The year before each era's first.
+_ERAS = {"令和": 2018, "令": 2018, "r": 2018, "平成": 1988, "平": 1988, "h": 1988}
+_ERAS |= dict.fromkeys(("中華民國", "民國", "民国"), _TAIWAN_ERA)
+_ERA = re.compile(rf"({'|'.join(_ERAS)})\.? ?(?=9+ ?[年./-] ?9+ ?[月./-] ?9|(元年)9)", re.I)
+_PERSIAN_1404 = np.datetime64("2025-03-21")
 _MONTH_STARTS = np.arange("0000", "3000", dtype="datetime64[M]").astype("datetime64[D]").astype(np.int32)
 _TIME = re.compile(
     r"9?9:99(:99([.,]9+)?)? ?([ap]\.? ?m\b\.?)? ?([a-z]{1,4}\b)? ?([+-]99?:?(99)?)?( \(.*\))?", re.I
 )
+_WORDED_DATE = re.compile(r"99?\.? \D{3,20} 9999\D{0,5}|9999\D{1,12}99?\D{0,3}99?\D{0,2}")
 _DIGITS = re.compile("9+")
 _COMPACT = re.compile(r"9{8}(99|T?9{6}Z?|\.9)?[ T]*")
 # A number, an amount, a range of days, or anything with a symbol in it.
@@ -46,6 +53,13 @@ def spellings(patterns: list[Pattern], code_count: int) -> Spellings:
         widths = [end - start for start, end in fields]
         month_first = bool(re.search("9 ?[月월]", pattern.text))
         roles = [_roles(widths, bool(month), month_first, order) for order in ORDERS]
+        if era := _ERA.match(pattern.text):
+            first_year = [np.ones_like(values[0])] if era[2] else []
+            values, roles = [*first_year, *values], ["ymd"] * len(ORDERS)
+            values[0] = values[0] + _ERAS[era[1].casefold()]
+        elif widths[0] == 3:
+            values[0] = np.where((values[0] >= 100) & (values[0] < 150), values[0] + _TAIWAN_ERA, 9999)
+            roles = ["ymd"] * len(ORDERS)
         read = {role: _parts(dict(zip(role, values, strict=True)), month) for role in set(roles) if role}
         for index, role in enumerate(roles):
             if role:
@@ -76,7 +90,10 @@ def written(day: int | np.integer) -> str:
 
 
 def _untimed(pattern: str) -> str:
-    """The pattern with spaces in place of its time of day. The day stays as written, in any time zone."""
+    """The pattern with spaces in place of its era and time of day. The day stays as written, in any zone."""
+    if era := _ERA.match(pattern):
+        length = era.end(2) if era[2] else era.end()
+        pattern = " " * length + pattern[length:]
     return _TIME.sub(lambda time: " " * len(time[0]), pattern)
 
 
@@ -85,7 +102,9 @@ def _fields(pattern: str) -> list[_Field]:
     if _COMPACT.fullmatch(pattern):
         return [(0, 4), (4, 6), (6, 8)]
     fields = [match.span() for match in _DIGITS.finditer(pattern)]
-    usable = len(fields) <= 3 and all(end - start in (1, 2, 4) for start, end in fields)
+    widths = [end - start for start, end in fields]
+    # Taiwan's years have three digits.
+    usable = len(widths) <= 3 and {1, 2, 4}.issuperset(widths[1:] if widths[:-2] == [3] else widths)
     return fields if usable and not _NO_DATE.search(pattern) else []
 
 
@@ -101,12 +120,13 @@ def _months(patterns: list[Pattern]) -> list[int | None]:
         return sum(len(p.codes) for p, month in zip(patterns, months, strict=True) if month is None)
 
     worded = left = unexplained(best)
+    # Languages take time to load, so a title or two with a number in it must not start the search.
+    promising = worded > 2 or any(_WORDED_DATE.fullmatch(pattern.text) for pattern in patterns)
     for code in LANGUAGES if worded else ():
         months = list(map(language(code).month, words))
         if (count := unexplained(months)) < left:
             best, left = months, count
-        # Languages take time to load, so a title or two with a number in it must not start the search.
-        if not left or worded < 3:
+        if not left or not promising:
             break
     return best
 
@@ -138,7 +158,20 @@ def _parts(values: dict[str, np.ndarray], named_month: int) -> np.ndarray:
     year = parts[0]
     if "y" not in values:
         return parts * exists(*parts)
-    year[year < 69] += 2000
+    year[year < 50] += 2000
+    year[year < 80] += 2500  # No daily counts date from the 1960s, but Thailand's year 2568 is written 68.
     year[year < 100] += 1900
     year[(year > 2530) & (year < 2600)] -= _BUDDHIST_ERA
+    if (persian := (year > 1380) & (year < 1420)).any():
+        parts[:, persian] = _from_persian(*parts[:, persian].astype(int))
     return parts * (exists(*parts) & (year >= 1900) & (year < 2200))
+
+
+def _from_persian(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
+    """Six months have 31 days and the rest 30, but for the last. Of 33 years, 8 are leap years."""
+    new_year = 365 * (year - 1404) + (8 * year + 21) // 33 - 341
+    days = _PERSIAN_1404 + new_year + 30 * (month - 1) + np.minimum(month - 1, 6) + day - 1
+    months = days.astype("datetime64[M]")
+    count = months.astype(int)
+    parts = np.array([1970 + count // 12, 1 + count % 12, 1 + (days - months).astype(int)])
+    return parts * ((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31))

@@ -101,11 +101,16 @@ class Grid:
 
 
 class Sheet(NamedTuple):
-    """A text file or a worksheet. `notes` apply to whatever is read from it."""
+    """A text file or a worksheet. `notes` apply to whatever is read from it.
+
+    `separator` is that of delimited text, and `code_page` the encoding of text that was not Unicode.
+    """
 
     name: str
     grid: Grid
     notes: tuple[str, ...] = ()
+    separator: str = ""
+    code_page: str = ""
 
 
 def _batches(rows: Iterable[Sequence[str]]) -> Iterator[tuple[list[str], array]]:

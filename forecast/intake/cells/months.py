@@ -4,8 +4,6 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from babel import Locale, localedata
-
 LANGUAGES = re.findall(
     r"\w+",
     "en es pt de fr it nl ru uk pl cs sk hr sl sr bg ro hu el tr sv da nb fi et lv lt ca id ms fil sw "
@@ -42,8 +40,21 @@ def words_of(text: str) -> list[str]:
     return WORD.findall(re.sub(r"(?<=[ก-๛])\.(?=[ก-๛])|ที่", "", text.casefold()))
 
 
+def named_months(texts: list[str]) -> list[int]:
+    """The month that each text names, or zeros if no language knows them all. Some write "3月"."""
+    if all(numbered := [re.fullmatch(r"(?:tháng )?(\d\d?) ?[月월]?", text, re.I) for text in texts]):
+        return [int(match[1]) for match in numbered if match]
+    words = list(map(words_of, texts))
+    for code in LANGUAGES:
+        if all(found := [language(code).month(each) or 0 for each in words]):
+            return found
+    return [0] * len(texts)
+
+
 @cache
 def language(code: str) -> Language:
+    from babel import Locale, localedata
+
     locale = Locale(code)
 
     def words(names: dict, widths: tuple[str, ...]) -> list[tuple[str, int]]:

@@ -7,13 +7,24 @@ import numpy as np
 
 from forecast.intake.cells.patterns import Pattern
 
-_POWERS = {"k": 3, "m": 6, "b": 9, "mil": 3, "tsd.": 3, "mio.": 6, "тыс.": 3, "万": 4, "萬": 4, "만": 4}
+# What shortens a number, by power of ten. B is also Turkish for a thousand, which `Numbers.billions` marks.
+_SUFFIXES = {
+    3: "k t t. tn tsd tsd. mil tys. tis. tuh. tūkst. rb n e bin тыс тыс. тис. хил. χιλ. ألف 千 천",
+    4: "万 萬 만",
+    5: "lakh लाख",
+    6: "m mn mi mio mio. mil. mill. milj. mln mln. jt tr млн млн. εκ. مليون",
+    7: "cr",
+    8: "億 亿 억",
+    9: "b bn bi md mr mrd mrd. mld mld. млрд млрд. مليار",
+}
+_POWERS = {suffix: power for power, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_CURRENCY = r"[A-Z]{0,3}\$|[€£¥￥₹₩₺₽₫฿₴]|usd|eur|gbp|chf|zł|kč|kr\.?"
 _EXACT_DIGITS = 18
 
 
 def _syntax(decimal: str, thousands: str) -> re.Pattern[str]:
     return re.compile(
-        rf"""(?:'|=")?(?P<sign>[-+])?(?P<currency>[$€£¥])?
+        rf"""(?:'|=")?(?P<sign>[-+])?(?:(?P<before>%|{_CURRENCY})\ ?(?P<late_sign>-)?)?
         (?P<mantissa>
             (?:
                 (?P<grouped>9{{1,3}}(?:[{thousands} ']999)+|99?(?:[{thousands}]99)+[{thousands}]999)
@@ -22,7 +33,7 @@ def _syntax(decimal: str, thousands: str) -> re.Pattern[str]:
             (?:[{decimal}](?P<decimals>9*))?
         )
         (?:e(?P<exponent>[-+]?99?))?
-        \ ?(?P<scale>{"|".join(map(re.escape, _POWERS))})?(?:\ views?)?(?P<unit>[%$€£])?"?""",
+        \ ?(?P<scale>{"|".join(map(re.escape, _POWERS))})?(?:\ views?)?\ ?(?P<after>%|{_CURRENCY})?"?""",
         re.VERBOSE | re.IGNORECASE,
     )
 
@@ -35,13 +46,15 @@ class Numbers(NamedTuple):
 
     values: np.ndarray
     valid: np.ndarray
-    has_unit: np.ndarray
+    percent: np.ndarray
+    money: np.ndarray
     shortened: np.ndarray
+    billions: np.ndarray
 
 
 def numbers(patterns: list[Pattern], code_count: int) -> Numbers:
     values = np.full((2, code_count), np.nan)
-    has_unit, shortened = np.zeros((2, code_count), bool)
+    marks = np.zeros((4, code_count), bool)
     for pattern in patterns:
         if not pattern.text.strip("9") and len(pattern.text) <= _EXACT_DIGITS:
             values[:, pattern.codes] = pattern.number(0, len(pattern.text))
@@ -49,13 +62,18 @@ def numbers(patterns: list[Pattern], code_count: int) -> Numbers:
         for row, syntax in zip(values, _CONVENTIONS, strict=True):
             if match := syntax.fullmatch(pattern.text):
                 row[pattern.codes] = _values(pattern, match)
-                has_unit[pattern.codes] = bool(match["unit"] or match["currency"])
-                shortened[pattern.codes] = bool(match["scale"])
-    return Numbers(values, np.isfinite(values).any(0), has_unit, shortened)
+                unit, suffix = match["before"] or match["after"], (match["scale"] or "").casefold()
+                marks[:, pattern.codes] = [
+                    [unit == "%"],
+                    [unit not in (None, "%")],
+                    [bool(suffix)],
+                    [suffix == "b"],
+                ]
+    return Numbers(values, np.isfinite(values).any(0), *marks)
 
 
 def columns(numbers: Numbers, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each column's values under one convention, and whether the other would have fitted as well."""
+    """Each column's values under its likelier convention, and whether the other fits as well."""
     point, comma = numbers.values[0][codes], numbers.values[1][codes]
     lead = np.isnan(comma).sum(0) - np.isnan(point).sum(0)
     doubtful = (lead == 0) & ((point < comma) | (point > comma)).any(0)
@@ -69,7 +87,7 @@ def columns(numbers: Numbers, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray
 def _values(pattern: Pattern, match: re.Match[str]) -> np.ndarray:
     places = [place for place in range(*match.span("mantissa")) if pattern.text[place] == "9"]
     kept = places[:_EXACT_DIGITS]
-    mantissa = pattern.number(0, kept[-1] + 1) * (-1 if match["sign"] == "-" else 1)
+    mantissa = pattern.number(0, kept[-1] + 1) * (-1 if "-" in (match["sign"], match["late_sign"]) else 1)
     scale = _POWERS.get((match["scale"] or "").casefold(), 0)
     power = np.array(scale + len(places) - len(kept) - len(match["decimals"] or ""))
     if match["exponent"]:

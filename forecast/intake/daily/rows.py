@@ -1,14 +1,14 @@
-"""From a table's rows to one value per day."""
+"""From a table's rows to one row per part and day."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from forecast.errors import InputError
-from forecast.intake.cells.dates import written
-from forecast.intake.daily.kinds import is_running, only_rises
+from forecast.intake.daily.kinds import only_rises
 from forecast.intake.log import Log
 from forecast.phrases import counted
+from forecast.series import Kind
 
 
 class Rows(NamedTuple):
@@ -25,48 +25,14 @@ class Rows(NamedTuple):
         """For each row but the first: whether it is the same part as the row before, `days` later."""
         return (self.part[1:] == self.part[:-1]) & (self.days[1:] - self.days[:-1] == days)
 
-
-def daily(rows: Rows, stamps: np.ndarray | None, hinted: bool, log: Log) -> tuple[int, np.ndarray]:
-    """The first day, and the sum of the parts on each day from it: NaN where there are none.
-
-    `stamps` tell the rows' times of day apart, if they have any. `hinted` is as in `is_running`.
-    """
-    if not (known := np.isfinite(rows.values)).any():
-        raise InputError("The column has no numbers on these days.")
-    if not known.all():
-        if partial := np.count_nonzero(
-            np.isin(np.unique(rows.days[~known]), rows.days[known]) & rows.part.any()
-        ):
-            log.notes.append(
-                f"On {counted(int(partial), 'day')}, a group has no number, so the sum may be low."
-            )
-        rows, stamps = rows.where(known), None if stamps is None else stamps[known]
-    rows = _once_each(rows, log) if stamps is None else _whole_days(rows, stamps, log)
-    same, steps = rows.part[1:] == rows.part[:-1], np.diff(rows.values)
-    if is_running(rows.values[1:][same], steps[same], hinted, log):
-        log.notes.append("The numbers are a running total, so each day is its rise over the day before.")
-        rows = _rises(rows, steps)
-    first = int(rows.days.min())
-    places = rows.days - first
-    values = np.where(np.bincount(places), np.bincount(places, rows.values), np.nan)
-    if (negative := values < 0).any():
-        log.notes.append(
-            f"Left as missing: {counted(int(negative.sum()), 'day')} with a negative number, which is a "
-            f"correction and not a count. The first is {written(first + negative.argmax())}."
-        )
-        values[negative] = np.nan
-    return first, values
+    def steps(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each value that follows one of the same part, and its change from that."""
+        same = self.part[1:] == self.part[:-1]
+        return self.values[1:][same], np.diff(self.values)[same]
 
 
-def _once_each(rows: Rows, log: Log) -> Rows:
-    """The rows sorted by part and day. Of repeats, the newest export's is kept."""
-    moves, part_moves = np.sign(np.diff(rows.days)).astype(np.int8), np.diff(rows.part)
-    if ((part_moves > 0) | ((part_moves == 0) & (moves > 0))).all():
-        return rows
-    # An export is a run of days in one direction, and the one that reaches furthest is the newest.
-    turns = np.r_[False, moves == (1 if moves.sum() < 0 else -1)]
-    reach = np.maximum.reduceat(rows.days, np.r_[0, np.flatnonzero(turns)])[np.cumsum(turns)]
-    rows = rows.where(np.lexsort((reach, rows.days, rows.part)))
+def once_each(rows: Rows, log: Log) -> Rows:
+    """Of the repeats of a part and day, the last is kept: that of the newest export."""
     if not (repeated := rows.follows(0)).any():
         return rows
     differing = np.count_nonzero(repeated & (np.diff(rows.values) != 0))
@@ -80,7 +46,7 @@ def _once_each(rows: Rows, log: Log) -> Rows:
     return rows.where(np.append(~repeated, True))
 
 
-def _whole_days(rows: Rows, stamps: np.ndarray, log: Log) -> Rows:
+def whole_days(rows: Rows, stamps: np.ndarray, kind: Kind | None, log: Log) -> Rows:
     """One row per part and day, from rows for times of day."""
     if rows.days[0] > rows.days[-1]:
         rows, stamps = rows.where(slice(None, None, -1)), stamps[::-1]
@@ -90,9 +56,13 @@ def _whole_days(rows: Rows, stamps: np.ndarray, log: Log) -> Rows:
     rows = rows.where(np.lexsort((rows.days, rows.part)))
     same_day = rows.follows(0)
     starts = np.flatnonzero(np.r_[True, ~same_day])
-    is_total = log.wanted.counts != "daily" and only_rises(np.diff(rows.values)[same_day])
-    values = (np.maximum if is_total else np.add).reduceat(rows.values, starts)
-    kept = "each day's last was kept" if is_total else "were summed per day"
+    ends = np.r_[starts[1:], len(rows.days)]
+    if kind == Kind.LEVEL or (log.wanted.counts != "daily" and only_rises(np.diff(rows.values)[same_day])):
+        values, kept = rows.values[ends - 1], "each day's last was kept"
+    elif kind == Kind.RATE:
+        values, kept = np.add.reduceat(rows.values, starts) / (ends - starts), "were averaged per day"
+    else:
+        values, kept = np.add.reduceat(rows.values, starts), "were summed per day"
     log.notes.append(f"The rows are times of day, and {kept}.")
     # A day at either end that lacks some hours is unfinished.
     per_day = np.bincount(rows.days - rows.days.min())
@@ -104,8 +74,9 @@ def _whole_days(rows: Rows, stamps: np.ndarray, log: Log) -> Rows:
     return rows
 
 
-def _rises(rows: Rows, steps: np.ndarray) -> Rows:
-    known = rows.follows(1)
+def rises(rows: Rows) -> Rows:
+    """The days of a running total."""
+    known, steps = rows.follows(1), np.diff(rows.values)
     if not known.any():
         raise InputError("A running total needs consecutive days, and this one has none.")
     # A total that drops out for a day and comes back has not gained all that in one day.

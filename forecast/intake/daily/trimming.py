@@ -1,52 +1,159 @@
-"""Cut a value per day down to the series that is worth forecasting."""
+"""Settle the gaps and the ends of a value per day, and cut it down to the series to forecast."""
 
 from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from forecast.days import day_number, parse_day
 from forecast.errors import InputError
 from forecast.intake.cells.dates import written
 from forecast.intake.log import Log
+from forecast.intake.options import GAPS, LAST_DAYS, Corrections
 from forecast.phrases import counted
-from forecast.series import stretches
+from forecast.series import Kind, stretches, uncounted
 
+# How the notes start that are about days which another export may fill.
+GAP_NOTES, END_NOTE = ("Missing:", "Left out at the start"), "Left out from"
 _GAPS_NAMED = 3
+_QUIET = 10  # Beside a count this small, a day with none is no surprise.
 
 
-def trimmed(first: int, values: np.ndarray, log: Log, today: date) -> pd.Series:
-    """The finished days of the wanted range, from the first with any views."""
-    days = first + np.arange(len(values))
-    now = _day(today, "today")
-    keep = np.isfinite(values)
+class Days(NamedTuple):
+    """A value for each day from day number `first`, NaN where unknown. With a column per series, several."""
+
+    first: int
+    values: np.ndarray
+
+    @classmethod
+    def of(cls, table: pd.Series | pd.DataFrame) -> "Days":
+        """From a series or a frame by date, which may skip days."""
+        days = table.index.to_numpy().astype("datetime64[D]").astype(int)
+        values = np.full((np.ptp(days) + 1, *table.shape[1:]), np.nan)
+        values[days - days.min()] = table.to_numpy(float)
+        return cls(int(days.min()), values)
+
+    @property
+    def end(self) -> int:
+        """The day after the last."""
+        return self.first + len(self.values)
+
+    @property
+    def dates(self) -> pd.DatetimeIndex:
+        return pd.date_range(
+            written(self.first), periods=len(self.values), freq=pd.offsets.Day(), name="date"
+        )
+
+    def on(self, first: int, end: int) -> "Days":
+        """Cut or padded to these days."""
+        if self.first <= first <= end <= self.end:
+            return Days(first, self.values[first - self.first : end - self.first])
+        values = np.full((max(end - first, 0), *self.values.shape[1:]), np.nan)
+        if (low := max(first, self.first)) < (high := min(end, self.end)):
+            values[low - first : high - first] = self.values[low - self.first : high - self.first]
+        return Days(first, values)
+
+    def known(self) -> "Days":
+        """From the first known day to the last. It may be empty."""
+        found = np.flatnonzero(np.isfinite(self.values))
+        return self.on(self.first + found[0], self.first + found[-1] + 1) if len(found) else self.on(0, 0)
+
+    def active(self) -> "Days":
+        """As `known`, and without the zeros before the first other value."""
+        days = self.known()
+        return days.on(days.first + int(np.argmax(np.abs(days.values) > 0)), days.end) if days.end else days
+
+
+def with_gaps_settled(days: Days, kind: Kind, listed: np.ndarray | None, log: Log) -> Days:
+    """Many exports list no row, or a dash, for a day with nothing. `listed` is as in `quiet_days`."""
+    values = days.values
+    if kind in (Kind.LEVEL, Kind.RATE) or not (gaps := np.isnan(values)).any():
+        return days
+    zeros = gaps if log.wanted.gaps == "zero" else np.zeros_like(gaps)
+    if log.wanted.gaps is None and not (values > np.floor(values)).any():
+        if listed is not None:
+            zeros = quiet_days(values[:, None], listed)[:, 0]
+        if not (values == 0).any() and np.nanmin(np.abs(values)) <= 3:
+            zeros = gaps if np.median(_neighbours(values[:, None])[gaps]) <= _QUIET / 2 else zeros
+        if zeros.any():
+            log.notes.append(
+                f"Read as zero: {counted(int(zeros.sum()), 'day')} with no number, since they lie among "
+                "small counts. If they are unknown, set Gaps to unknown."
+            )
+    days = Days(days.first, np.where(zeros, 0.0, values))
+    if zeros.any() or np.isnan(days.known().values).any():
+        log.choose("gaps", list(GAPS), "zero" if zeros.any() else "missing")
+    return days
+
+
+def quiet_days(groups: np.ndarray, listed: np.ndarray) -> np.ndarray:
+    """Where a group has no row on a day that is `listed` for others, and only small counts around it."""
+    return np.isnan(groups) & listed[:, None] & (_neighbours(groups) <= _QUIET)
+
+
+def finished(days: Days, kind: Kind, today: date, log: Log) -> Days:
+    """Without today, and without last days that the platform has yet to count."""
+    days, now = days.known(), day_number(today)
+    numbers = np.arange(days.first, days.end)
     # Tomorrow's date is today's somewhere, and a sheet may be filled ahead with zeros.
-    if days[-1] >= now and not (values[days > now + 1] > 0).any():
-        unfinished = days[values > 0].max(initial=now)
+    if days.end > now and not (days.values[numbers > now + 1] > 0).any():
+        unfinished = numbers[days.values > 0].max(initial=now)
         log.notes.append(f"Left out from {written(unfinished)} on, since that day is unfinished.")
-        keep &= days < unfinished
-    elif days[-1] > now:
-        log.notes.append(f"The dates run into the future, to {written(days[-1])}. Check the year.")
-    if log.wanted.start is not None:
-        keep &= days >= _day(log.wanted.start, "start")
-    if log.wanted.end is not None:
-        keep &= days <= _day(log.wanted.end, "end")
-    if not keep.any():
+        days = days.on(days.first, unfinished).known()
+    elif days.end > now + 1:
+        log.notes.append(f"The dates run into the future, to {written(days.end - 1)}. Check the year.")
+    return counted_days(days, kind, log)
+
+
+def counted_days(days: Days, kind: Kind, log: Log) -> Days:
+    if kind in (Kind.NET, Kind.RATE) or not (count := uncounted(days.values)):
+        return days
+    if log.choose("last_days", list(LAST_DAYS), "drop") == "keep":
+        return days
+    log.notes.append(
+        f"Left out from {written(days.end - count)} on: {counted(count, 'day')} far below the usual, and so "
+        "probably not counted yet."
+    )
+    return days.on(days.first, days.end - count).known()
+
+
+def wanted_range(days: Days, wanted: Corrections) -> tuple[int, int]:
+    """The first of these days that the corrections keep, and the day after the last."""
+    first = days.first if wanted.start is None else max(days.first, _day(wanted.start, "start"))
+    return first, days.end if wanted.end is None else min(days.end, _day(wanted.end, "end") + 1)
+
+
+def as_series(days: Days, kind: Kind, log: Log) -> pd.Series:
+    """The wanted range, from the first day with any views."""
+    known = days.on(*wanted_range(days, log.wanted)).known()
+    if not len(known.values):
         raise InputError("No finished day with a number is left in this range of dates.")
-    start, end = np.flatnonzero(keep)[[0, -1]]
-    if zeros := int(np.argmax(values[start : end + 1] > 0)):
-        log.notes.append(f"Left out: {counted(zeros, 'day')} of zeros before {written(days[start + zeros])}.")
-    days, values = days[start + zeros : end + 1], values[start + zeros : end + 1]
-    _note_gaps(days, values, log)
-    index = pd.date_range(written(days[0]), periods=len(days), freq=pd.offsets.Day(), name="date")
-    return pd.Series(values, index, name="views", copy=False)
+    days = known.active()
+    if zeros := days.first - known.first:
+        log.notes.append(
+            f"Left out at the start: {counted(zeros, 'day')} of zeros before {written(days.first)}."
+        )
+    _note_gaps(days, log)
+    views = pd.Series(days.values, days.dates, name="views", copy=True)
+    views.attrs["kind"] = kind
+    if log.chosen.get("last_days") == "keep":
+        views.attrs["counted"] = True
+    return views
 
 
-def _note_gaps(days: np.ndarray, values: np.ndarray, log: Log) -> None:
-    if not len(found := stretches(np.isnan(values))):
+def _neighbours(values: np.ndarray) -> np.ndarray:
+    """For each gap in a column: the larger of the known values before and after it."""
+    frame = pd.DataFrame(np.abs(values), copy=False)
+    return np.fmax(frame.ffill().to_numpy(), frame.bfill().to_numpy())
+
+
+def _note_gaps(days: Days, log: Log) -> None:
+    if not len(found := stretches(np.isnan(days.values))):
         return
     lengths = found[:, 1] - found[:, 0]
-    longest = found[np.sort(np.argsort(-lengths, kind="stable")[:_GAPS_NAMED])]
-    named = [written(days[a]) + (f" to {written(days[b - 1])}" if b - a > 1 else "") for a, b in longest]
+    longest = days.first + found[np.sort(np.argsort(-lengths, kind="stable")[:_GAPS_NAMED])]
+    named = [written(a) + (f" to {written(b - 1)}" if b - a > 1 else "") for a, b in longest]
     if len(found) > _GAPS_NAMED:
         named.append(f"and {counted(len(found) - _GAPS_NAMED, 'more gap')}")
     log.notes.append(
@@ -54,8 +161,8 @@ def _note_gaps(days: np.ndarray, values: np.ndarray, log: Log) -> None:
     )
 
 
-def _day(value: date | str, option: str) -> int:
+def _day(value: object, option: str) -> int:
     try:
-        return (date.fromisoformat(str(value)[:10]) - date(1970, 1, 1)).days
+        return day_number(parse_day(value))
     except ValueError as error:
         raise InputError(f"Write the {option} date as YYYY-MM-DD.", option) from error

@@ -4,25 +4,27 @@ import numpy as np
 
 from forecast.errors import InputError
 from forecast.intake.cells import numbers
-from forecast.intake.layout import words
 from forecast.intake.layout.metrics import Metric
 from forecast.intake.layout.tables import Table
+from forecast.intake.layout.words import Rank
 from forecast.intake.log import Log
+from forecast.intake.options import DECIMALS, SUFFIXES
 from forecast.phrases import counted, quoted
-
-_LARGEST = 1e15
+from forecast.series import MOST_VIEWS
 
 
 def row_values(table: Table, metric: Metric, log: Log) -> np.ndarray:
     """The metric on each row, NaN where the cell is empty or unreadable."""
+    if metric.minus is not None:
+        gained = metric._replace(minus=None)
+        lost = row_values(table, gained._replace(column=metric.minus), log)
+        return row_values(table, gained, log) - np.abs(lost)
     grid, codes = table.grid, table.codes(metric.column)
     values, doubtful = numbers.columns(grid.numbers, codes)
 
     def example(row: int | np.integer) -> str:
         return f"{quoted(grid.text(codes[row]))} in row {table.rows[row] + 1}"
 
-    if (np.abs(values) > _LARGEST).any():
-        raise InputError(f"The number {example(np.nanargmax(np.abs(values)))} is too large to be a count.")
     if (unread := np.isnan(values) & ~grid.is_blank[codes]).any():
         if (mixed := unread & grid.numbers.valid[codes]).any():
             raise InputError(
@@ -32,15 +34,78 @@ def row_values(table: Table, metric: Metric, log: Log) -> np.ndarray:
         cells = counted(int(unread.sum()), "cell")
         log.notes.append(f"Left as missing: {cells} with no number, such as {example(unread.argmax())}.")
     if doubtful:
-        row = np.nanargmax(np.abs(np.subtract(*grid.numbers.values[:, codes])))
-        log.notes.append(f"Numbers such as {quoted(grid.text(codes[row]))} were read as {values[row]:.15g}.")
-    elif metric.rank == words.VIEWS and (broken := values > np.floor(values)).any():
+        values = _with_decimal_mark(table, metric, codes, log)
+    elif metric.rank == Rank.VIEWS and (broken := values > np.floor(values)).any():
         log.notes.append(f"Some views are not whole numbers, such as {example(broken.argmax())}.")
     if grid.numbers.shortened[codes].any():
+        values = _with_suffix(table, codes, values, log)
         log.notes.append("Some numbers are rounded, as in 1.2K, so the days are approximate.")
-    if metric.rank > words.UNNAMED or grid.numbers.has_unit[codes].any():
-        log.notes.append(f"The numbers are {quoted(metric.label)}, which may not be views.")
+    if (np.abs(values) > MOST_VIEWS).any():
+        raise InputError(f"The number {example(np.nanargmax(np.abs(values)))} is too large to be a count.")
     return _rejoined(table, metric.column, values, log)
+
+
+def _with_decimal_mark(table: Table, metric: Metric, codes: np.ndarray, log: Log) -> np.ndarray:
+    """The values of a column in which every mark has three digits after it, as in 7.024."""
+    both = dict(zip(DECIMALS, table.grid.numbers.values[:, codes], strict=True))
+    row = np.nanargmax(np.abs(both["point"] - both["comma"]))
+    cell = quoted(table.grid.text(codes[row]))
+    if (mark := log.wanted.decimal or _evident_mark(table, metric, both)) is None:
+        meanings = " or ".join(f"{values[row]:.15g}" for values in both.values())
+        raise InputError(
+            f"Numbers such as {cell} in row {table.rows[row] + 1} could mean {meanings}. "
+            "Choose the decimal mark.",
+            "decimal",
+            list(DECIMALS),
+        )
+    if log.wanted.decimal is None and (meaning := f"{both[mark][row]:.15g}") not in cell:
+        log.notes.append(f"Numbers such as {cell} were read as {meaning}.")
+    return both[log.choose("decimal", list(DECIMALS), mark)]
+
+
+def _evident_mark(table: Table, metric: Metric, both: dict[str, np.ndarray]) -> str | None:
+    """The decimal mark, from the best evidence that the file has."""
+    decimal, thousands = sorted(both, key=lambda mark: np.nansum(np.abs(both[mark])))
+    fractional = (both[decimal] > np.floor(both[decimal])).any()
+    # 987 lies next to 1.204 only if that is above a thousand, and views come whole.
+    plain = np.abs(both[decimal][both[decimal] == both[thousands]])
+    is_count = metric.rank <= Rank.OTHER_COUNT and metric.rank not in (Rank.UNNAMED, Rank.UNKNOWN)
+    if (plain >= 100).any() or (is_count and fractional):
+        return thousands
+    rows = np.r_[table.rows[:2000], table.others[:5]]
+    point, comma = np.isfinite(table.grid.numbers.values[:, table.grid.codes[rows][:, table.columns[:50]]])
+    if (shows_point := (point & ~comma).any()) != (comma & ~point).any():
+        return "point" if shows_point else "comma"
+    # Spreadsheets separate by semicolons where the comma is the decimal mark.
+    usual = "comma" if table.sheet.separator == ";" else "point"
+    if usual == thousands and metric.rank < Rank.AMOUNT:
+        return usual
+    by_program = table.sheet.separator == "," and (metric.rank == Rank.UNNAMED or not fractional)
+    return usual if by_program else None
+
+
+def _with_suffix(table: Table, codes: np.ndarray, values: np.ndarray, log: Log) -> np.ndarray:
+    """B is a billion in English, and a thousand in Turkish."""
+    if not (marked := table.grid.numbers.billions[codes]).any():
+        return values
+    others = np.abs(values[~marked & (np.abs(values) > 0)])
+    texts = table.grid.cells(codes[marked][:100])
+    evident = None
+    if len(others):
+        evident = "billion" if np.median(others) > 2e7 else "thousand"
+    elif any("." in text for text in texts):
+        evident = "billion"
+    if (log.wanted.suffix or evident) is None:
+        raise InputError(
+            f"The B in numbers such as {quoted(texts[0])} could mean a thousand or a billion. Choose which.",
+            "suffix",
+            list(SUFFIXES),
+        )
+    return (
+        np.where(marked, values / 1e6, values)
+        if log.choose("suffix", list(SUFFIXES), evident) == "thousand"
+        else values
+    )
 
 
 def _rejoined(table: Table, column: int, values: np.ndarray, log: Log) -> np.ndarray:

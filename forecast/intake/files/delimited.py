@@ -1,4 +1,4 @@
-"""From the bytes of a text file to its cells."""
+"""From delimited text, such as CSV, to its cells."""
 
 import csv
 import io
@@ -8,14 +8,11 @@ from itertools import chain, islice
 
 import numpy as np
 import pyarrow.compute as pc
-from charset_normalizer import from_bytes
 
 from forecast.errors import InputError
 from forecast.intake.cells.grid import Grid, Sheet
 from forecast.intake.limits import Limits
 
-_UNICODE = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_WINDOWS = ["cp1252", "cp1250", "cp1251", "cp1254", "cp932", "cp949", "gb18030", "cp950"]
 _SEPARATORS = ",;\t| "
 _SAMPLED_LINES = 100
 _LONGEST_ROW = 3_000_000
@@ -23,19 +20,13 @@ _LINES_AT_ONCE = 10_000
 _END = "\x03"
 
 
-def text_sheet(name: str, data: bytes, limits: Limits) -> Sheet:
-    decoded = from_bytes(data, cp_isolation=_UNICODE + _WINDOWS, threshold=1.0).best()
-    if decoded is None or b"\0" in (text := decoded.output()) or text.startswith(b"%PDF"):
-        raise InputError("This is not a table of text. Upload a CSV, an xlsx workbook or Studio's zip.")
-    del decoded  # It holds the text as a str, at up to four times the size.
-    if not text or text.isspace():
-        raise InputError("The file is empty. Export it again.")
+def delimited_sheet(text: bytes, limits: Limits) -> Sheet:
     grid, separator = split(text, limits)
     notes = () if text.endswith((b"\r", b"\n")) else _check_ending(grid, text, separator)
     if text := folded_lines(grid):
         del grid
-        grid = split(text, limits)[0]
-    return Sheet(name, grid, notes)
+        grid, separator = split(text, limits)
+    return Sheet("", grid, notes, separator)
 
 
 def folded_lines(grid: Grid) -> bytes:
@@ -47,10 +38,11 @@ def folded_lines(grid: Grid) -> bytes:
     return b"".join("\n".join([*batch, ""]).encode() for batch in batches)
 
 
-def split(text: bytes, limits: Limits) -> tuple[Grid, str]:
+def split(text: bytes, limits: Limits, separator: str = "") -> tuple[Grid, str]:
     """The cells of UTF-8 text, and their separator."""
     try:
-        separator = _separator([line[:300].rstrip() for line in islice(_lines(text), _SAMPLED_LINES)])
+        sample = islice(_lines(text), _SAMPLED_LINES)
+        separator = separator or _separator([line[:300].rstrip() for line in sample])
         limits.check("cells", max(map(text.count, (separator.encode(), b"\n", b"\r"))))
         grid = Grid.of(_rows(text, separator), limits)
     except csv.Error as error:

@@ -8,16 +8,27 @@ import pandas as pd
 from forecast.errors import InputError
 from forecast.intake.cells import numbers
 from forecast.intake.cells.dates import steps
+from forecast.intake.cells.grid import Sheet
 from forecast.intake.layout import words
 from forecast.intake.layout.days import consecutive
 from forecast.intake.layout.tables import Table
 from forecast.intake.log import Log
+from forecast.intake.options import CODE_PAGES
 from forecast.phrases import counted, quoted
+from forecast.series import not_daily
 
 _STUDIO_ROWS = 500
 _MOST_EXAMINED = 2000
+_LIKE_A_DATE = re.compile(
+    r"\D{0,12}(\d\d?\D{1,16}(\d\d?\D{1,3})?\d{4}|\d{4}\D{1,12}\d\d?\D{1,3}\d\d?)\D{0,6}"
+)
 EXPORT = "In YouTube Studio, export Analytics in Advanced mode by day, and upload the zip or its Totals file."
-_PERIODS = ((6, 8, "week"), (28, 31, "month"), (89, 92, "quarter"), (365, 366, "year"))
+
+
+class NoDaysError(InputError):
+    """The file is sound, but holds no count for each day. It may list `videos`."""
+
+    videos: pd.DataFrame | None = None
 
 
 def check_daily(table: Table, days: np.ndarray, log: Log) -> None:
@@ -27,15 +38,21 @@ def check_daily(table: Table, days: np.ndarray, log: Log) -> None:
     # Someone who posts daily has a list of videos that runs day by day too.
     items = len(names) > 1 or any(words.ITEM.search(name) for name in names) if in_a_run else bool(names)
     if items or words.PUBLISHED.search(table.header[table.date_column]):
-        raise InputError(
+        raise NoDaysError(
             f"The file has one row per video or post, with its date of publication, not one per day. {EXPORT}"
         )
     if not len(between):
         raise InputError(f"The file covers a single day. {EXPORT}")
-    if consecutive(between) < 0.2:
-        period = next((name for low, high, name in _PERIODS if low <= np.median(between) <= high), None)
-        found = f"one row per {period}" if period else "scattered dates"
+    found = not_daily(between)
+    if found and found.startswith("one row per"):
         raise InputError(f"The file has {found}, and a forecast needs one row per day. {EXPORT}")
+    if found and log.wanted.gaps != "zero":
+        raise InputError(
+            f"The file has {found}, and a forecast needs one row per day. If the days between them had no "
+            f"views, read the gaps as zero. {EXPORT}",
+            "gaps",
+            ["zero"],
+        )
     if names:
         log.notes.append(
             f"Each row has its own {quoted(names[0])}. If the rows are videos or posts, "
@@ -55,32 +72,62 @@ def _naming_columns(table: Table, day_count: int) -> list[str]:
     return found
 
 
-def check_whole(table: Table, column: int, days: np.ndarray, values: np.ndarray, log: Log) -> None:
-    """`values` are those of `column` on the table's rows."""
-    if not len(table.others) and len(days) != _STUDIO_ROWS:
+def check_uncut(table: Table, column: int, days: np.ndarray) -> None:
+    """Studio cuts its table to the 500 rows with the most views."""
+    if (not len(table.others) and len(days) != _STUDIO_ROWS) or not (
+        gaps := np.count_nonzero(steps(days) > 1)
+    ):
         return
     grid = table.grid
-    has_number = grid.numbers.valid[grid.codes[table.others, column]]
-    undated = table.others[has_number]
-    stated, listed = _stated_total(table, column, undated), np.nansum(values)
-    gaps = np.count_nonzero(steps(days) > 1)
-    if gaps and (
-        _footer_counts_rows(table, table.others[~has_number])
-        or (len(days) == _STUDIO_ROWS and (stated > listed or gaps > 10))
+    listed = np.nansum(numbers.columns(grid.numbers, table.codes(column))[0])
+    remarks = table.others[~grid.numbers.valid[grid.codes[table.others, column]]]
+    if _footer_counts_rows(table, remarks) or (
+        len(days) == _STUDIO_ROWS and (stated_total(table, column) > listed or gaps > 10)
     ):
-        raise InputError(
+        raise NoDaysError(
             f"The table is cut to its {len(days):,} best days, so a forecast from it would be too high. "
             "Upload the Totals file from the same export, or the whole zip."
         )
-    if stated > 1.02 * listed:
+
+
+def check_whole(table: Table, column: int, values: np.ndarray, adds_up: bool, log: Log) -> None:
+    """`values` are those of `column` on the table's rows."""
+    if not len(table.others):
+        return
+    stated, listed = stated_total(table, column), np.nansum(values)
+    if adds_up and stated > 1.02 * listed > 0:
         log.notes.append(
             f"The total row says {stated:,.0f}, but the rows add up to {listed:,.0f}. Some may be missing."
         )
-    _check_slips(table, undated, log)
+    _check_slips(table, _undated(table, column), log)
 
 
-def _stated_total(table: Table, column: int, undated: np.ndarray) -> float:
-    """The number on a row that touches the table and has no attempt at a date."""
+def unread_dates(sheets: list[Sheet]) -> InputError:
+    """Why sheets with no dates at all are refused: they have none, or none in a form that is known."""
+    for sheet in sheets:
+        grid = sheet.grid
+        for codes in grid.codes[-20:-2, :3].T:
+            cells = grid.cells(codes[~grid.numbers.valid[codes]])
+            if len(cells) > 9 and all(_LIKE_A_DATE.fullmatch(cell) for cell in cells):
+                return _unreadable(f"Dates such as {quoted(cells[0])} cannot be read.", sheet, cells[0])
+    return NoDaysError(f"The file has no column of dates with a count for each day. {EXPORT}")
+
+
+def _unreadable(problem: str, sheet: Sheet, cell: str) -> InputError:
+    if sheet.code_page and not cell.isascii():
+        return InputError(
+            f"{problem} The file is not Unicode, so choose its encoding.", "encoding", list(CODE_PAGES)
+        )
+    return InputError(f"{problem} Write them as YYYY-MM-DD.")
+
+
+def _undated(table: Table, column: int) -> np.ndarray:
+    return table.others[table.grid.numbers.valid[table.grid.codes[table.others, column]]]
+
+
+def stated_total(table: Table, column: int) -> float:
+    """The number on a row that touches the table and has no attempt at a date, or else 0."""
+    undated = _undated(table, column)
     grid = table.grid
     touching = undated[(undated == table.rows[0] - 1) | (undated == table.rows[-1] + 1)]
     cells = grid.cells(grid.codes[touching, table.date_column])
@@ -112,5 +159,5 @@ def _check_slips(table: Table, undated: np.ndarray, log: Log) -> None:
     count = len(slips) + max(0, len(suspects) - _MOST_EXAMINED)
     example = f"{quoted(slips[0][1])} in row {slips[0][0] + 1}"
     if count > max(3, len(table.rows) / 10):
-        raise InputError(f"Many dates cannot be read, such as {example}. Write them as YYYY-MM-DD.")
+        raise _unreadable(f"Many dates cannot be read, such as {example}.", table.sheet, slips[0][1])
     log.notes.append(f"Left out: {counted(count, 'row')} with no readable date, such as {example}.")

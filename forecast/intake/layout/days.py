@@ -10,7 +10,7 @@ from forecast.intake.layout import words
 from forecast.intake.layout.tables import Table
 from forecast.intake.log import Log
 from forecast.intake.options import ORDERS
-from forecast.phrases import quoted
+from forecast.phrases import counted, quoted
 
 
 def row_days(table: Table, log: Log, today: date) -> np.ndarray:
@@ -35,6 +35,7 @@ def row_days(table: Table, log: Log, today: date) -> np.ndarray:
         readings = {order: days_of(each) for order, each in fitting.items()}
         order = _order(readings, log, table.grid.text(codes[self_evident.argmin()]))
         days = _unswapped(readings[order], parts[order], self_evident, log)
+    days = _without_slips(table, days, log)
     if NO_YEAR in parts[order][0]:
         log.chosen["year"] = written(days.max())[:4]
         if log.wanted.year is None:
@@ -94,6 +95,31 @@ def _unswapped(days: np.ndarray, parts: np.ndarray, converted: np.ndarray, log: 
         return days
     log.notes.append("A spreadsheet had swapped the day and month of some dates. They were swapped back.")
     return swapped
+
+
+def _without_slips(table: Table, days: np.ndarray, log: Log) -> np.ndarray:
+    """Where the rows run day by day, their order shows up a mistyped date, or a January in the old year."""
+    between = np.diff(days)
+    if len(days) < 7 or not 0.7 < consecutive(between) < 1 or _has_groups(table):
+        return days
+    way = 1 if np.median(between) > 0 else -1
+    leaps = between - way
+    in_years = np.rint(leaps / 365.25)
+    is_slip = (in_years != 0) & (np.abs(leaps - 365.25 * in_years) < 1)
+    alone = np.flatnonzero((leaps[:-1] == -leaps[1:]) & (leaps[1:] != 0))
+    is_slip[alone] = is_slip[alone + 1] = True
+    shifts = np.r_[0, np.cumsum(leaps * is_slip)]
+    shifts -= np.sort(shifts)[len(shifts) // 2]
+    mended = days - shifts.astype(days.dtype)
+    wrong = np.flatnonzero(shifts)
+    if not 0 < len(wrong) <= max(2, min(31, len(days) // 5)) or np.isin(mended[wrong], days).any():
+        return days
+    cell = quoted(table.grid.text(table.codes(table.date_column)[wrong[0]]))
+    log.notes.append(
+        f"Mended from the order of the rows: {counted(len(wrong), 'mistyped date')}, such as {cell} in row "
+        f"{table.rows[wrong[0]] + 1}, read as {written(mended[wrong[0]])}."
+    )
+    return mended
 
 
 def years(table: Table, parts: np.ndarray, last: int | None, today: date) -> np.ndarray:

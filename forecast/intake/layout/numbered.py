@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from forecast.intake.cells.dates import day_numbers, exists, steps
 from forecast.intake.cells.grid import Grid, Sheet
+from forecast.intake.cells.months import named_months
 from forecast.intake.cells.patterns import flags
 from forecast.intake.layout.days import consecutive
 from forecast.series import stretches
@@ -18,8 +22,17 @@ _MOST_COMMENTS = 2000
 # How many units make a day, and which day is number 0: spreadsheets, then Unix time.
 _CLOCKS = ((1, -25_569), (86_400, 0), (86_400_000, 0))
 _PLAUSIBLE = (7_305, 29_220)  # 1990 to 2050
-# The rows, their column, their days, and a note.
-_Days = tuple[np.ndarray, int, np.ndarray, str]
+_ANY_LEAP_YEAR = 2000
+
+
+class _Days(NamedTuple):
+    """The days of some rows, to be written in the first of the `columns` that they come from."""
+
+    rows: np.ndarray
+    columns: list[int]
+    days: np.ndarray
+    note: str = ""
+    has_year: bool = True
 
 
 def with_counted_days(sheet: Sheet) -> Sheet:
@@ -36,14 +49,16 @@ def _spelled(sheet: Sheet, found: list[_Days]) -> Sheet | None:
     grid = sheet.grid
     if not found:
         return None
-    first = min(int(days.min()) for _, _, days, _ in found)
-    last = max(int(days.max()) for _, _, days, _ in found)
+    first = min(int(each.days.min()) for each in found)
+    last = max(int(each.days.max()) for each in found)
     codes = grid.codes.copy()
-    for rows, column, days, _ in found:
-        codes[rows, column] = len(grid.texts) + days - first
-    dates = pa.array(np.arange(first, last + 1).astype("datetime64[D]")).cast(pa.string())
-    notes = tuple({note for *_, note in found if note})
-    return Sheet(sheet.name, Grid(codes, pa.concat_arrays([grid.texts, dates])), sheet.notes + notes)
+    for rows, columns, days, *_ in found:
+        codes[rows[:, None], columns] = 0
+        codes[rows, min(columns)] = len(grid.texts) + days - first
+    dates = pa.array(np.arange(first, last + 1).astype("datetime64[D]"))
+    texts = dates.cast(pa.string()) if found[0].has_year else pc.strftime(dates, "%b %d")
+    notes = tuple({each.note for each in found if each.note})
+    return sheet._replace(grid=Grid(codes, pa.concat_arrays([grid.texts, texts])), notes=sheet.notes + notes)
 
 
 def _column(grid: Grid, column: int) -> np.ndarray:
@@ -72,21 +87,60 @@ def _from_start_date(grid: Grid) -> Iterator[_Days]:
             # Row numbers would start at 1, and numbered weeks would stop at a seventh of the range.
             from_zero = run.min() == 0 or grid.text(grid.codes[start + run.argmin(), 0]) != "1"
             if from_zero and run.min() >= 0 and (last - first) / 7 + 1 < run.max() <= last - first:
-                yield np.arange(start, end), 0, first + run.astype(int), ""
+                yield _Days(np.arange(start, end), [0], first + run.astype(int))
 
 
 def _from_parts(grid: Grid) -> Iterator[_Days]:
-    """A year, a month and a day in three neighbouring columns."""
+    """A day, a month and perhaps a year, each in a column of its own. The month may be a name."""
+    columns = range(min(grid.codes.shape[1], _SEARCHED_COLUMNS))
     whole = np.nan_to_num(grid.numbers.values[0], nan=-1).clip(-1, 9999).astype(np.int16)
-    for column in range(min(grid.codes.shape[1], _SEARCHED_COLUMNS) - 2):
-        three = whole[grid.codes[:, column : column + 3]]
-        rows = np.flatnonzero((three >= 0).all(1))
-        for order in ([0, 1, 2], [2, 1, 0], [2, 0, 1]):
-            year, month, day = three[rows].T[order]
-            fits = ((year >= 1900) & (year < 2200) & exists(year, month, day)).all()
-            if fits and _daily(days := day_numbers(year, month, day)):
-                yield rows, column, days, "The dates were put together from year, month and day columns."
-                return
+    for day_column in columns:
+        cells = whole[grid.codes[:, day_column]]
+        rows = np.flatnonzero(cells >= 0)
+        if not len(rows) or cells.max() > 31 or not _daily(day := cells[rows]):
+            continue
+        years: dict[int | None, np.ndarray] = {}
+        months: dict[int, np.ndarray] = {}
+        for column in (other for other in columns if other != day_column):
+            # A merged cell gives its year or month on its first row alone.
+            codes = pd.Series(grid.codes[rows, column]).replace(0, np.nan).ffill().fillna(0).to_numpy(int)
+            year, month = _year_and_month(grid, codes, whole)
+            years |= {column: year} if ((year >= 1900) & (year < 2200)).all() else {}
+            months |= {column: month} if ((month >= 1) & (month <= 12)).all() else {}
+        found = []
+        for (month_column, month), year_column in product(months.items(), years or [None]):
+            year = years.get(year_column, np.full(len(rows), _ANY_LEAP_YEAR))
+            is_named = not grid.numbers.valid[grid.codes[rows[0], month_column]]
+            if (
+                (years or is_named)
+                and exists(year, month, day).all()
+                and _daily(days := day_numbers(year, month, day))
+            ):
+                used = sorted(
+                    {day_column, month_column, month_column if year_column is None else year_column}
+                )
+                note = f"The dates were put together from {'year, ' * bool(years)}month and day columns."
+                found.append(_Days(rows, used, days, note, bool(years)))
+        if found:
+            yield max(
+                found,
+                key=lambda each: (
+                    len(np.unique(each.days)),
+                    consecutive(np.diff(each.days)),
+                    -np.ptp(each.columns),
+                ),
+            )
+            return
+
+
+def _year_and_month(grid: Grid, codes: np.ndarray, whole: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """What a column's cells are as years, and as months. "Jan 2024" is both."""
+    if grid.dates.whole_month[codes].all():
+        return grid.dates.parts[:, 0].max(0)[codes], grid.dates.parts[:, 1].max(0)[codes]
+    names, place = np.unique(codes, return_inverse=True)
+    if len(names) <= 12 and grid.is_word[names].all():
+        return whole[codes], np.array(named_months(grid.cells(names)))[place]
+    return whole[codes], whole[codes]
 
 
 def _from_clock(grid: Grid) -> Iterator[_Days]:
@@ -97,7 +151,9 @@ def _from_clock(grid: Grid) -> Iterator[_Days]:
             days = cells[rows] // units + zero
             if _PLAUSIBLE[0] <= days.min() and days.max() <= _PLAUSIBLE[1] and _daily(days):
                 kind = "a spreadsheet's day numbers" if zero else "Unix time, in UTC"
-                yield rows, column, days.astype(int), f"The dates are plain numbers, and were read as {kind}."
+                yield _Days(
+                    rows, [column], days.astype(int), f"The dates are plain numbers, and were read as {kind}."
+                )
                 return
 
 

@@ -122,11 +122,53 @@ def _under_headers(sheet: Sheet, dated: np.ndarray, column: int, limits: Limits)
         body = np.concatenate([np.arange(row + 1, end, dtype=np.int32) for row, end in pieces])
         rows, others = body[is_data[body]], body[~is_data[body] & (filled[body] > 0)]
         top = pieces[0][0]
-        header = grid.row(top) if top >= 0 else [""] * grid.codes.shape[1]
+        header = _aligned(grid, grid.row(top), rows, column) if top >= 0 else [""] * grid.codes.shape[1]
         has_dates = 2 * dated[rows].sum(0) > len(rows)
         twins = has_dates & (top >= 0) & (grid.codes[top] == grid.codes[top, column])
         columns = _beside(grid.codes[rows].any(0), has_dates, twins, column)
+        columns = _without_list(grid, body, rows, columns, has_dates, column)
         yield Table(sheet, titles.get(top, ""), header, columns, column, rows, others)
+
+
+def _aligned(grid: Grid, header: list[str], rows: np.ndarray, column: int) -> list[str]:
+    """R writes no heading over its row names, so that its header is one cell short."""
+    if header[-1] or not all(header[:-1]) or words.DATE.fullmatch(header[column]):
+        return header
+    first, last = grid.codes[rows[:1000]][:, [0, -1]].T
+    if column == 0:
+        is_short = words.rank(header[0]) not in (words.Rank.UNKNOWN, words.Rank.NO_COUNT)
+    else:
+        is_short = len(np.unique(first)) == len(first)
+    return ["", *header[:-1]] if is_short and last.all() else header
+
+
+def _without_list(
+    grid: Grid, body: np.ndarray, rows: np.ndarray, columns: list[int], has_dates: np.ndarray, column: int
+) -> list[int]:
+    """A list of videos pasted beside the days has its own length, or else its own dates."""
+    for name in columns[:20] if len(columns) > 2 else ():
+        if not grid.is_word[grid.codes[rows[0], name]] or abs(name - column) < 2:
+            continue
+        codes = grid.codes[body[:2000], name]
+        if len(np.unique(codes[grid.is_word[codes]])) <= max(2, 0.9 * np.count_nonzero(codes)):
+            continue
+        counts = np.count_nonzero(grid.codes[body], axis=0)
+        outer = [other for other in columns if (other >= name) == (name > column) or other == name]
+        if abs(counts[name] - counts[column]) > 2:
+            apart = np.abs(counts - counts[name]) < np.abs(counts - counts[column])
+            outer = [other for other in columns if apart[other]] if apart[outer].all() else [name]
+        elif not any(has_dates[other] and _differ(grid, rows, other, column) for other in outer):
+            continue
+        if any(grid.numbers.valid[grid.codes[rows[0], other]] for other in columns if other not in outer):
+            return [other for other in columns if other not in outer]
+    return columns
+
+
+def _differ(grid: Grid, rows: np.ndarray, first: int, second: int) -> bool:
+    """Whether two columns of dates are mostly in different months, and each has many."""
+    one, other = (grid.codes[rows, column] for column in (first, second))
+    months = grid.dates.parts[0, :2]
+    return len(np.unique(one)) > len(rows) / 2 and (months[:, one] != months[:, other]).any(0).mean() > 0.5
 
 
 def _kind(title: str) -> str:
@@ -192,4 +234,6 @@ def _naming_row(grid: Grid, last: int, is_named: np.ndarray, filled: np.ndarray)
         stack.append(stack[-1] - 1)
     if len(stack) == 1:
         return last
-    return min(stack, key=lambda row: (-filled[row], min(map(words.rank, grid.row(row)[:20])) > words.VIEWS))
+    return min(
+        stack, key=lambda row: (-filled[row], min(map(words.rank, grid.row(row)[:20])) > words.Rank.VIEWS)
+    )
