@@ -33,8 +33,10 @@ _SUBSCRIBERS = (
     r"subscriber|\bsubs\b|suscriptor|abonn[eé]|inscritos|iscritti|subskry|\babone|подписчик|підписник|"
     r"登録者|訂閱|订阅|구독자|ผู้ติดตาม|người đăng ký|المشترك"
 )
-_FOLLOWERS = r"follower|seguidor|volgers|obserwując|takipçi|pengikut|フォロワー|팔로워|"
+_FOLLOWERS = (
+    r"follower|seguidor|volgers|obserwując|takipçi|pengikut|フォロワー|팔로워|"
     r"粉[絲丝]|追蹤者|\bfans\b|members"
+)
 _HOURS = (
     r"hours|horas|heures|stunden|\bore\b|\buren\b|godzin|\bsaat|\bjam\b|giờ|\bчас[ыоа]|годин|時間|小[時时]|"
     r"시간|ชั่วโมง"
