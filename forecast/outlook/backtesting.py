@@ -167,7 +167,7 @@ class Replay:
 
     def comparison(self, method: str = PRETRAINED) -> str:
         """How it did beside the best simple method, on the totals and on the days. "" if it is too soon."""
-        if self.count < _ENOUGH_ORIGINS:
+        if self.count < _ENOUGH_ORIGINS or not BASELINES.keys() <= self.tables.keys():
             return ""
         scores, parts = self.scores(), []
         for column, what in (("total_mae", "totals"), ("mae", "single days")):
@@ -217,6 +217,7 @@ def replay(
     uploads: Any = None,
     kind: str | None = None,
     model: "Run | Model | None" = None,
+    baselines: bool = True,
 ) -> Replay:
     history = History.of(views, Covariates.of(country, events, uploads), kind).settled()
     if days is None:
@@ -226,7 +227,7 @@ def replay(
     methods = {
         PRETRAINED: forecaster_for(None),
         **({OWN: forecaster_for(model)} if model else {}),
-        **BASELINES,
+        **(BASELINES if baselines else {}),
     }
     tables = {}
     for method, forecaster in methods.items():
