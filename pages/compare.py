@@ -16,7 +16,11 @@ yours = settings.described(settings.current().changes()) or "the recommended one
 
 for title, about, panel in (
     ("Your runs", None, your_runs),
-    ("Sweep a setting", f"Trains each value several times, from your settings ({yours}).", sweep),
+    (
+        "Sweep a setting",
+        f"Trains each value several times. A new sweep starts from your settings ({yours}).",
+        sweep,
+    ),
     ("Find good settings", "Searches for a while, and applies the winner.", find_settings),
 ):
     with st.container(border=True):

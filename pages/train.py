@@ -1,27 +1,26 @@
-"""What do these settings learn? Predicted against actual, the loss curves and a diagnosis."""
+"""What do these settings learn? The network as it trains, its predictions, its loss curves, a diagnosis."""
 
 import streamlit as st
 
 from forecast.dashboard import settings
 from forecast.dashboard.page import begin
 from forecast.dashboard.text import literal
-from forecast.dashboard.training import model_files, panels, runs
+from forecast.dashboard.training import model_files, panels, player, runs
 from forecast.dashboard.training.insides import insides
 from forecast.errors import SettingsError
 from forecast.learning.config import Config
 
 channel = begin()
-controls, results = st.columns([1, 2.5])
+controls, results = st.columns([1, 3.1])
+with results:
+    settings.share()
 with controls:
     settings.controls()
-    files = st.expander("Save or load a model")
-    download = files.container()
-    with files:
+    with st.expander("Load a saved model"):
         model_files.load_button()
 
 with results:
-    settings.share()
-    status, charts = st.empty(), st.container()
+    status, stage = st.empty(), st.empty()
     try:
         runs.admit_current(channel)
     except SettingsError as error:
@@ -31,38 +30,33 @@ with results:
             st.button("Use the recommended settings", on_click=settings.use, args=[Config()], help=help)
         st.stop()
 
-    days, epochs = charts.container(border=True), charts.container(border=True)
-    with days.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
-        st.subheader("Predicted against actual", anchor=False, width="content")
-        held_out = panels.days_switch()
-    with epochs.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
-        st.subheader("Training against test loss", anchor=False, width="content")
-        as_loss = panels.measure_switch()
-    curves = epochs.empty()
-
-    run = runs.current_run(channel, panels.progress(status, curves, as_loss))
-    with status.container(gap="xsmall"):
+    with status:
+        shown = runs.current_run(channel, panels.progress(status, stage))
+    run = shown.run
+    with status:
         panels.headline(run)
-    with days:
-        panels.predictions(channel, run, held_out)
-        st.caption("Each day is predicted from the days before it. Scroll to zoom, and drag to move.")
-    with curves:
-        panels.curves(channel, run, as_loss)
-    if run.epochs:
-        epochs.caption(
-            "Dashed lines are the better naive guess on the same days. Judge each curve against its own."
-        )
-    with download:
-        model_files.download_button(run)
-
+    if not shown.message:
+        with stage.container():
+            panels.failure(run)
+            panels.diagnosis(channel, run)
+        st.stop()
+    with stage:
+        player.show(shown.message)
+    panels.notes(run)
 
 scores, verdict = st.columns([4, 5], border=True)
 with scores:
-    st.subheader("Errors in views", anchor=False)
+    st.subheader("Errors", anchor=False)
     panels.errors(run)
+    with st.container(horizontal=True):
+        model_files.downloads(runs.run_key(channel))
 with verdict:
     st.subheader("Diagnosis", anchor=False)
     panels.diagnosis(channel, run)
-with (inside := st.expander("Inside the model", key="inside", on_change="rerun")):
-    if inside.open:
-        insides(channel, run)
+for title, key, panel in (
+    ("Inside the model", "inside", insides),
+    ("Charts to save", "charts", panels.saved_charts),
+):
+    with (folded := st.expander(title, key=key, on_change="rerun")):
+        if folded.open:
+            panel(channel, run)

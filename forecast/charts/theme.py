@@ -25,8 +25,6 @@ TRAIN, VALIDATION, TEST = "#009E73", "#E69F00", "#CC79A7"
 PART = "#8CC3E8"
 # The things that a chart compares: runs, optimizers or remedies.
 CONTENDERS = ("#7B5CF0", "#22C7D6", "#B0126B", "#A5C800", "#96782D")
-# One model at sizes that have an order.
-SMALL_TO_LARGE = ("#B5DCF5", "#6FB6E6", "#2F8FD0", "#1A63A8", "#27408B")
 
 SPLIT_NAMES = {"train": "Training", "validation": "Validation", "test": "Test"}
 SPLIT_COLOURS = dict(zip(SPLIT_NAMES.values(), (TRAIN, VALIDATION, TEST), strict=True))

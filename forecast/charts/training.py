@@ -1,5 +1,6 @@
 """Charts of one training run. The curves are redrawn while they grow, and reuse their specification."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import altair as alt
@@ -72,9 +73,10 @@ def predictions(table: pd.DataFrame, label: str) -> theme.Figure:
     return theme.figure(chart, None, rows=rows, spans=spans)
 
 
-def thinned(history: pd.DataFrame) -> pd.DataFrame:
-    """At most `MOST_EPOCHS_DRAWN` evenly spaced epochs, the first and the last among them."""
-    return history.iloc[np.linspace(0, len(history) - 1, min(len(history), MOST_EPOCHS_DRAWN)).astype(int)]
+def thinned(history: pd.DataFrame, keeping: Sequence[int] = ()) -> pd.DataFrame:
+    """`MOST_EPOCHS_DRAWN` evenly spaced epochs at most, from the first to the last, and those to keep."""
+    spaced = np.linspace(0, len(history) - 1, min(len(history), MOST_EPOCHS_DRAWN)).astype(int)
+    return history[history.index.isin([*history.index[spaced], *keeping])]
 
 
 def losses(

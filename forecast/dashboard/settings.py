@@ -6,10 +6,13 @@ from typing import Any
 
 import streamlit as st
 
+from forecast.calendars import place_name
+from forecast.covariates import Covariates
 from forecast.dashboard.text import literal
+from forecast.dashboard.visitor import visitor
 from forecast.errors import SettingsError
 from forecast.learning.config import PRESETS, SETTINGS, Config, Setting, read_settings
-from forecast.phrases import word
+from forecast.phrases import counted, quoted, word
 
 MAIN = ("window", "depth", "width", "optimizer")
 FOLDED = {
@@ -30,20 +33,58 @@ def current() -> Config:
 
 
 def use(config: Config) -> None:
-    """Make these the visitor's settings, in place of any model that they loaded."""
+    """Make these the visitor's settings. The model that they loaded or trained is no longer theirs."""
     st.session_state["config"] = config
     st.session_state.pop("loaded_model", None)
+    for slot in ("model", "loaded model"):
+        visitor().store.put(slot, None)
 
 
 def share() -> None:
-    """Put the settings in the URL, and say which values were refused since the last run."""
-    wanted = current().changes()
-    if st.query_params.to_dict() != wanted:
+    """Keep the settings and the URL alike, and say which values were refused since the last run."""
+    state = st.session_state
+    given, shown = st.query_params.to_dict(), current().changes()
+    # Widgets are forgotten on a page switch, which also empties the URL.
+    arrived = "preset" not in state and not given
+    if not arrived and given != shown == state.get("in_url"):
+        # The URL has changed and the settings have not: that is Back or Forward.
+        config, state["setting_problems"] = read_settings(given or state.get("in_bare_url", {}))
+        if config != current():
+            use(config)
+    state["in_url"] = wanted = current().changes()
+    if arrived or not wanted:
+        state["in_bare_url"] = wanted
+    if given != wanted:
         st.query_params.from_dict(wanted)
     # The slot is always there, so that a message does not shift and redraw all that follows it.
     with st.container():
-        for problem in st.session_state.pop("setting_problems", ()):
+        for problem in state.pop("setting_problems", ()):
             st.warning(literal(problem), icon=":material/warning:")
+
+
+def parsed(setting: Setting, text: str) -> Any:
+    """What the visitor typed, or an error that calls the setting what the page does."""
+    try:
+        return setting.parse(text)
+    except SettingsError:
+        label = short_label(setting.name)
+        raise SettingsError(f"{label} must be {setting.allowed}, not {quoted(text)}.") from None
+
+
+def changed(config: Config, changes: dict[str, Any]) -> Config:
+    """Pre-training and the sigmoid go together, so a change to one carries the other along."""
+    if changes.get("pretrain"):
+        return replace(config, **changes | {"activation": "sigmoid"})
+    return replace(
+        config, **({"pretrain": False} if changes.get("activation", "sigmoid") != "sigmoid" else {}) | changes
+    )
+
+
+def special_days(covariates: Covariates) -> str:
+    """Such as "holidays of Taiwan and 3 events", or "" for neither."""
+    parts = [f"holidays of {place_name(covariates.country)}"] if covariates.country else []
+    parts += [counted(len(covariates.events), "event")] if covariates.events else []
+    return " and ".join(parts)
 
 
 def described(changes: dict[str, str]) -> str:
@@ -121,12 +162,6 @@ def _widget(setting: Setting, config: Config) -> None:
 
 def _change(setting: Setting, given: Any) -> None:
     try:
-        changes = {setting.name: setting.parse(given) if isinstance(given, str) else given}
-        # Pre-training and the sigmoid go together, so a change to one carries the other along.
-        if changes.get("pretrain"):
-            changes["activation"] = "sigmoid"
-        elif setting.name == "activation":
-            changes["pretrain"] = False
-        use(replace(current(), **changes))
+        use(changed(current(), {setting.name: parsed(setting, given) if isinstance(given, str) else given}))
     except SettingsError as error:
         st.session_state["setting_problems"] = [f"{error} It stays as it was."]

@@ -266,6 +266,11 @@ class Config:
             "alpha": self.optimizer == "rmsprop",
         }.get(name, True)
 
+    def can_vary(self, name: str) -> bool:
+        """Whether each value of a setting both runs and has an effect, given the others."""
+        runs = {"pretrain": self.activation == "sigmoid", "activation": not self.pretrain}
+        return self.uses(name) and runs.get(name, True)
+
     def seeds(self, count: int) -> list[int]:
         """This seed and the ones after it."""
         return [(self.seed + offset) % 2**32 for offset in range(count)]

@@ -22,13 +22,14 @@ class Activation(NamedTuple):
     """`apply(z, slope)` gives the output `a`; `derive(g, z, a, slope)` takes `g` from `a` back to `z`.
 
     Only the parametric ReLU has a `slope`. `pieces` is the number of values of `z` per unit, and
-    `gain` scales the variance of the first weights.
+    `gain` scales the variance of the first weights. `rest` is the output at 0, above which a unit fires.
     """
 
     apply: Callable[[Tensor, Tensor], Tensor]
     derive: Callable[[Tensor, Tensor, Tensor, Tensor], Tensor]
     gain: float = 2.0
     pieces: int = 1
+    rest: float = 0.0
 
 
 def _maxout(z: Tensor, _: Tensor) -> Tensor:
@@ -62,11 +63,13 @@ ACTIVATIONS = {
         lambda z, _: z.sigmoid_(),
         lambda g, z, a, _: aten.sigmoid_backward.default(g, a),
         gain=1.0,
+        rest=0.5,
     ),
     "hard_sigmoid": Activation(
         lambda z, _: functional.hardsigmoid(z),
         lambda g, z, a, _: aten.hardsigmoid_backward.default(g, z),
         gain=1.0,
+        rest=0.5,
     ),
 }
 

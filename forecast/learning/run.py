@@ -101,7 +101,7 @@ class Run:
     def stalled(self) -> bool:
         """Whether training ended, yet left the training loss as high as before its first step."""
         ended = self.trained and not self.diverged
-        return ended and self.losses.loc["train", "model"] >= self.untrained.train > 0
+        return ended and float(self.losses.loc["train", "model"]) >= self.untrained.train > 0
 
     @property
     def parameters(self) -> int:

@@ -41,7 +41,6 @@ def test_each_meaning_has_a_colour_of_its_own():
         [theme.PREDICTED, *theme.CONTENDERS[2:4]],
         list(theme.SPLIT_COLOURS.values()),
         list(theme.CONTENDERS),
-        list(theme.SMALL_TO_LARGE),
     ],
 )
 def test_colours_in_one_chart_stay_apart(together, vision):

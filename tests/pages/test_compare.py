@@ -5,6 +5,7 @@ import streamlit as st
 
 from forecast import Config, sweep
 from forecast.charts import comparing as charts
+from forecast.covariates import Covariates
 from forecast.dashboard.comparing import search as search_panel
 from forecast.learning import noise, sweeps
 from forecast.learning.sweeps import search
@@ -81,6 +82,45 @@ def test_the_search_applies_its_winner(visit, monkeypatch):
     app = visit("compare", window="1", **QUICK)
     assert "Of 2 settings tried, the best brings" in click(app, "Find good settings")
     assert app.session_state["config"] == Config() and "your settings now" in app.success[0].value
+
+
+def test_a_search_from_settings_that_diverge_says_so_and_its_winner_is_your_model(visit, monkeypatch):
+    monkeypatch.setattr(search_panel, "search", lambda *args, **kwargs: islice(search(*args, **kwargs), 2))
+    app = visit("compare", optimizer="sgd", learning_rate="1e6", **QUICK)
+    table = app.dataframe[0].value
+    assert table["Result"].iloc[-1] == "Failed: diverged" and table["Test error"].isna().iloc[-1]
+    said = click(app, "Find good settings")
+    shown = app.dataframe[0].value["Validation error"][0]
+    assert f"does not diverge as yours did, and has a validation error of {shown:.0f} views" in said
+    assert app.session_state["visitor"].model.config == Config()
+
+
+def test_runs_with_and_without_special_days_stand_side_by_side(visit):
+    app = visit("train", **QUICK)
+    app.session_state["visitor"].use_special_days(Covariates.of(events=["2019-01-01"]))
+    table = app.switch_page("pages/compare.py").run().dataframe[0].value
+    assert table["Told of"].tolist() == ["1 event", "holidays of Taiwan"]
+
+
+def test_a_sweep_names_its_own_settings_and_its_button_changes_only_what_it_says(visit, sample):
+    app = visit("compare", sample.iloc[:400], window="1", **QUICK)
+    app.selectbox(key="sweep_first").set_value("window").run()
+    click(app, "Run the sweep")
+    app.switch_page("pages/train.py").run().selectbox(key="setting_optimizer").set_value("sgd").run()
+    app.switch_page("pages/compare.py").run()
+    assert any(each.value.startswith("These runs had ReLUs: 8, Epochs: 4, and") for each in app.caption)
+    label = app.button(key="use_sweep").label
+    config = app.button(key="use_sweep").click().run().session_state["config"]
+    assert label == f"Use Window: {config.window}" and config.optimizer == "sgd"
+
+
+def test_a_sweep_offers_only_what_can_act_and_run(visit):
+    def offered(**query):
+        return set(visit("compare", **QUICK | query).selectbox(key="sweep_first").options)
+
+    special = {"RMSProp α", "RBM pre-training"}
+    assert not special & offered() and special <= offered(optimizer="rmsprop", activation="sigmoid")
+    assert "ReLUs" not in offered(depth="0")
 
 
 def test_the_charts_are_valid(sample):

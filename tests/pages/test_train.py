@@ -5,14 +5,16 @@ import numpy as np
 import pytest
 import streamlit as st
 
-from forecast import Config, save, train
+from forecast import Config, SettingsError, save, train
 from forecast.charts import insides
 from forecast.charts import training as charts
+from forecast.covariates import Covariates
 from forecast.dashboard import settings
 from forecast.dashboard.hosting import jobs
 from forecast.dashboard.training import panels, runs
 from forecast.learning import inside
 from forecast.learning.config import SETTINGS
+from forecast.learning.trainer import evaluate
 
 QUICK = {"epochs": "5", "width": "8"}
 
@@ -21,13 +23,31 @@ def drawn(app):
     return [json.loads(chart.proto.spec) for chart in app.get("vega_lite_chart")]
 
 
+def played(app):
+    """The header of the player's message, or None."""
+    for component in app.get("bidi_component"):
+        if message := component.proto.bytes:
+            return json.loads(message[4 : 4 + int.from_bytes(message[:4], "little")])
+    return None
+
+
 def words(app):
-    return " ".join(element.value for element in [*app.markdown, *app.caption])
+    tables = [element.proto.body for element in app.get("html")]
+    return " ".join([*(element.value for element in [*app.markdown, *app.caption]), *tables])
+
+
+def load_model(app, content):
+    (uploader,) = (each for each in app.file_uploader if "model" in each.label)
+    return uploader.set_value(("m", content, "text/plain")).run()
+
+
+def click(app, label):
+    return next(button for button in app.button if label in button.label).click().run()
 
 
 def test_it_opens_on_a_trained_model(visit):
     app = visit("train")
-    assert len(drawn(app)) == 2 and not app.error and not app.query_params
+    assert played(app)["epochs"][0] == 0 and not app.error and not app.query_params
     assert "beats both" in words(app) and "Same day last week" in words(app) and "CPU" in words(app)
     assert app.success[0].value.startswith("**Fine.**")
     assert app.session_state["visitor"].model.country == "TW"
@@ -43,8 +63,8 @@ def test_a_change_trains_once_and_goes_into_the_url(visit, sample):
     assert model.config == Config(depth=3, epochs=5, width=8)
     assert train(sample.iloc[:200], model.config).verdict in words(app)
     assert set(app.query_params) == {"depth", "epochs", "width"}
-    app.session_state["measure"] = "As the loss"
-    assert "Loss (MAE" in json.dumps(drawn(app.run())[1])
+    app.session_state["charts"] = True
+    assert len(played(app)["units"]) == 3 and len(drawn(app.run())) == 2
     assert app.session_state["visitor"].model is model
     app.switch_page("pages/data.py").run().switch_page("pages/train.py").run()
     assert app.selectbox(key="setting_depth").value == "3"
@@ -71,19 +91,20 @@ def test_a_preset_and_pretraining_bring_their_settings(visit, sample):
 def test_divergence_is_remedied_in_a_click(visit):
     app = visit("train", optimizer="sgd", loss="mse", learning_rate="1000", **QUICK)
     assert "diverged" in app.error[0].value and app.session_state["visitor"].model is None
+    assert not played(app) and "Same day last week" not in words(app)
     app.button(key="remedy").click().run()
     assert not app.error and app.session_state["config"].learning_rate is None
 
 
 def test_a_window_too_long_for_the_file_is_explained_and_undone(visit, sample):
     app = visit("train", sample.iloc[:28], window="56", **QUICK)
-    assert "at least 91 days" in app.error[0].value and not drawn(app)
-    next(button for button in app.button if "recommended" in button.label).click().run()
-    assert len(drawn(app)) == 2 and "7-day window" in words(app)
+    assert "at least 91 days" in app.error[0].value and not played(app)
+    click(app, "recommended")
+    assert played(app)["window"] == 7 and "network on 7 days" in words(app)
 
 
 def test_a_job_past_the_limit_is_refused_before_it_starts(visit, monkeypatch):
-    monkeypatch.setattr(runs, "train", pytest.fail)
+    monkeypatch.setattr(runs, "fit", pytest.fail)
     app = visit("train", depth="20", width="4096", epochs="100000")
     assert "this server allows" in app.error[0].value
 
@@ -106,19 +127,49 @@ def test_the_curve_is_drawn_while_it_trains_and_a_stop_ends_the_job(visit, monke
 def test_the_insides_load_when_opened(visit):
     app = visit("train", **QUICK)
     app.session_state["inside"] = True
-    assert len(drawn(app.run())) == 5 and "occasion" in app.dataframe[0].value
+    assert len(drawn(app.run())) == 3 and "occasion" in app.dataframe[0].value
 
 
 def test_a_saved_model_is_applied_until_a_setting_changes(visit, sample):
     run = train(sample, Config(window=9, width=5, epochs=4))
     app = visit("train", **QUICK)
-    app.file_uploader(key="model_file_0").set_value(("m", b"Date,Views", "text/plain")).run()
+    load_model(app, b"Date,Views")
     assert "not a Viewcast model" in app.warning[0].value
-    app.file_uploader(key="model_file_1").set_value(("m", save(run.model), "text/plain")).run()
+    load_model(app, save(run.model))
     assert run.verdict in words(app) and "Loaded from your file" in words(app)
     assert app.session_state["visitor"].model.network.values.equal(run.model.network.values)
     app.selectbox(key="setting_depth").set_value("1").run()
     assert "Loaded from" not in words(app) and app.session_state["visitor"].model.window == 9
+
+
+def test_a_run_that_diverges_takes_the_place_of_the_last_model(visit):
+    app = visit("train", optimizer="sgd", loss="mse", **QUICK)
+    assert app.session_state["visitor"].model
+    app.selectbox(key="setting_learning_rate").set_value("10").run()
+    assert "diverged" in app.error[0].value and app.session_state["visitor"].model is None
+
+
+def test_a_loaded_models_special_days_are_shown_and_used(visit, sample):
+    run = train(sample, Config(window=9, width=5, epochs=2), country="GB-ENG", events=["2018-05-01"])
+    app = load_model(visit("train", **QUICK), save(run))
+    assert "holidays of England, United Kingdom and 1 event" in words(app)
+    app.session_state["visitor"].use_special_days(Covariates())
+    trained = click(app, "Train with these settings").session_state["visitor"].model
+    assert trained.covariates == run.model.covariates and "Loaded from" not in words(app)
+    assert trained.network.values.equal(run.model.network.values)
+
+
+def test_a_loaded_model_survives_an_upload(visit, sample):
+    run = train(sample, Config(window=9, width=5, epochs=2))
+    app = load_model(visit("train", **QUICK), save(run))
+    app.file_uploader[0].set_value(("a.csv", sample[:90].to_csv().encode(), "text/csv")).run()
+    assert evaluate(run.model, sample[:90]).verdict in words(app) and played(app)["history"] is None
+
+
+def test_a_typed_value_is_refused_by_the_name_on_the_page():
+    assert settings.parsed(SETTINGS["width"], "1,000") == 1000
+    with pytest.raises(SettingsError, match="ReLUs must be a whole number from 1 to 4,096, not “5,000”"):
+        settings.parsed(SETTINGS["width"], "5,000")
 
 
 def test_every_setting_has_one_place():

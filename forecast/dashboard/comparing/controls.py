@@ -29,10 +29,16 @@ def start_button(label: str, icon: str, help: str) -> bool:
     return st.session_state.pop(label, False)
 
 
-def use_button(label: str, config: Config, key: str) -> None:
-    help = "Make these your settings, here and on the Train page."
+def use_button(config: Config, key: str) -> None:
+    """It names each setting that it changes."""
+    changes = settings.described(config.changes(settings.current()))
     st.button(
-        label, key=key, on_click=settings.use, args=[config], disabled=config == settings.current(), help=help
+        f"Use {changes}" if changes else "These are your settings",
+        key=key,
+        on_click=settings.use,
+        args=[config],
+        disabled=not changes,
+        help="Change these, here and on the Train page. Your other settings stay.",
     )
 
 
@@ -40,8 +46,9 @@ def use_button(label: str, config: Config, key: str) -> None:
 def stoppable(slot: Any, text: str, memory: int) -> Iterator[sweeps.OnProgress]:
     """Queue a job under a progress bar. Stop needs no handler, since any click ends this run of the page."""
     with slot.container(horizontal=True, vertical_alignment="center"):
-        bar = st.progress(0.0, text)
+        bar = st.empty()
         st.button("Stop", icon=":material/stop:", help="Stop now, and keep what has finished.")
-    with job(memory):
+    with bar, job(memory):
+        bar.progress(0.0, text)
         yield throttled(lambda share: bar.progress(share, text))
     slot.empty()

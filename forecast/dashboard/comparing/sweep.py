@@ -8,15 +8,17 @@ import streamlit as st
 
 from forecast.charts import comparing as charts
 from forecast.charts.theme import SPLIT_NAMES
+from forecast.covariates import Covariates
 from forecast.dashboard import settings
 from forecast.dashboard.comparing.controls import MOST_CURVES, start_button, stoppable, use_button
+from forecast.dashboard.download import download
 from forecast.dashboard.drawing import draw
 from forecast.dashboard.training.runs import admit_all
 from forecast.dashboard.visitor import Channel, remember
 from forecast.learning import noise, sweeps
 from forecast.learning.config import SETTINGS, Config
 from forecast.learning.splits import fits
-from forecast.phrases import views_text, word
+from forecast.phrases import word
 from forecast.tables import to_csv
 
 SWEEPABLE = [
@@ -36,6 +38,7 @@ _FIRST_TRIED = {
 @dataclass
 class _Sweep:
     config: Config = field(default_factory=Config)
+    covariates: Covariates = field(default_factory=Covariates)
     names: tuple[str, ...] = ()
     planned: int = 0
     rows: list[dict[str, Any]] = field(default_factory=list)
@@ -43,13 +46,15 @@ class _Sweep:
 
 def sweep(channel: Channel) -> None:
     config, lists = settings.current(), {}
+    names = [name for name in SWEEPABLE if config.can_vary(name)]
     first, second = st.columns(2)
     with first:
-        across = _setting_picker("Setting to sweep", SWEEPABLE, "sweep_first", SWEEPABLE.index("depth"))
+        across = _setting_picker("Setting to sweep", names, "sweep_first", names.index("depth"))
         lists[across] = _values(channel, across, 12)
     with second:
+        apart = {across, *({"pretrain", "activation"} if across in ("pretrain", "activation") else ())}
         if by := _setting_picker(
-            "Second setting", [name for name in SWEEPABLE if name != across], "sweep_second", None
+            "Second setting", [n for n in names if n not in apart], "sweep_second", None
         ):
             lists[by] = _values(channel, by, MOST_CURVES)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -58,14 +63,15 @@ def sweep(channel: Channel) -> None:
             help="How many times each combination is trained. Three or more tell a difference from noise.",
         )  # fmt: skip
         start = start_button("Run the sweep", "play_arrow", "Train every combination.")
-    result, slot = remember("sweep", channel.key, _Sweep), st.empty()
+    result, slot = remember("sweep", channel.file_key, _Sweep), st.empty()
     if start:
         values: dict[str, Any] = {
-            name: [SETTINGS[name].parse(text) for text in lists[name]] for name in lists
+            name: [settings.parsed(SETTINGS[name], text) for text in lists[name]] for name in lists
         }
         configs = list(dict.fromkeys(sweeps.grid(config, **values, seed=config.seeds(seeds))))
         need = admit_all(channel, configs)
-        result.config, result.names, result.planned, result.rows = config, tuple(lists), len(configs), []
+        result.config, result.covariates = config, channel.covariates
+        result.names, result.planned, result.rows = tuple(lists), len(configs), []
         with stoppable(slot, f"Training {len(configs)} models", need) as report:
             for run in sweeps.train_each(channel.views, configs, channel.covariates, on_progress=report):
                 result.rows.append(sweeps.summary(run, [*lists, "seed"]))
@@ -74,13 +80,13 @@ def sweep(channel: Channel) -> None:
             f"Stopped after {len(result.rows)} of {result.planned} runs.", icon=":material/stop_circle:"
         )
     if result.rows:
-        _sweep_result(result)
+        _sweep_result(channel, result)
 
 
 def _setting_picker(label: str, names: list[str], key: str, index: int | None) -> Any:
     return st.selectbox(
         label, names, index, settings.short_label, key=key, placeholder="None", persist_state="session",
-        help="All other settings stay as they are on the Train page.",
+        help="All other settings stay as on the Train page. Those that could have no effect are not offered.",
     )  # fmt: skip
 
 
@@ -89,7 +95,10 @@ def _values(channel: Channel, name: str, most: int) -> list[str]:
     offered = settings.offered(setting)
     usual = _FIRST_TRIED.get(name, offered[:most])
     if name == "window":
-        usual = [text for text in usual if fits(channel.views, Config(window=int(text)))]
+        offered = [
+            t for t in offered if fits(channel.views, replace(settings.current(), window=setting.parse(t)))
+        ]
+        usual = [text for text in usual if text in offered]
     return st.multiselect(
         f"{settings.short_label(name)}: values to try",
         offered,
@@ -103,9 +112,9 @@ def _values(channel: Channel, name: str, most: int) -> list[str]:
     )
 
 
-def _sweep_result(result: _Sweep) -> None:
+def _sweep_result(channel: Channel, result: _Sweep) -> None:
     def compute() -> tuple[pd.DataFrame, str, dict[str, str], list[Any]]:
-        table = pd.DataFrame(result.rows)
+        table = sweeps.sweep_table(result.rows, channel.views)
         ranges = noise.seed_ranges(table, names)
         ranges[list(names)] = ranges[list(names)].map(word)
         title = SETTINGS[names[0]].label
@@ -122,6 +131,11 @@ def _sweep_result(result: _Sweep) -> None:
     names = result.names
     table, verdict, best, figures = remember("sweep result", repr(result), compute)
     st.markdown(f"**{verdict}**")
+    others = {name: text for name, text in result.config.changes().items() if name not in names}
+    st.caption(
+        f"These runs had {settings.described(others) + ', and otherwise ' if others else ''}the recommended "
+        f"settings, with {settings.special_days(result.covariates) or 'no holidays or events'}."
+    )
     if not best:
         return
     for column, figure, label in zip(st.columns(len(figures)), figures, SPLIT_NAMES.values(), strict=False):
@@ -130,15 +144,16 @@ def _sweep_result(result: _Sweep) -> None:
                 st.markdown(f"**{label} days**")
             draw(figure)
     naive = ", ".join(
-        f"{views_text(table[f'{part}_naive'].iloc[0])} ({name.lower()})" for part, name in SPLIT_NAMES.items()
+        f"{noise.number_text(table[f'{part}_naive'].iloc[0])} ({name.lower()})"
+        for part, name in SPLIT_NAMES.items()
     )
     st.caption(
         f"Points are means, and bars run from the best seed to the worst. The naive guess is off by {naive}."
     )
-    chosen = replace(result.config, **{name: SETTINGS[name].parse(text) for name, text in best.items()})
+    winning = {name: SETTINGS[name].parse(text) for name, text in best.items()}
     with st.container(horizontal=True):
-        use_button(f"Use {settings.described(best)}", chosen, "use_sweep")
-        st.download_button(
+        use_button(settings.changed(settings.current(), winning), "use_sweep")
+        download(
             "Download the runs", lambda: to_csv(table.set_index(list(names))), "sweep.csv", "text/csv",
-            icon=":material/download:", on_click="ignore", help="A row per run, with its errors in views.",
+            help="A row per run, with its errors.",
         )  # fmt: skip

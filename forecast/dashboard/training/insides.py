@@ -9,9 +9,10 @@ from forecast.charts.theme import SPLIT_NAMES
 from forecast.dashboard.drawing import draw
 from forecast.dashboard.hosting.jobs import job
 from forecast.dashboard.training import runs
-from forecast.dashboard.visitor import Channel
+from forecast.dashboard.visitor import Channel, remember
 from forecast.learning import inside
 from forecast.learning.run import Run
+from forecast.phrases import decimals
 
 
 def insides(channel: Channel, run: Run) -> None:
@@ -24,8 +25,8 @@ def insides(channel: Channel, run: Run) -> None:
                 inside.worst_days(run, 7, channel.covariates.country),
             ]
 
-    *figures, worst = runs.with_run(channel, "insides", compute)
-    unit = "log views" if run.config.inputs == "log" else "views"
+    *figures, worst = remember("insides", runs.run_key(channel), compute)
+    unit = "value" if run.config.inputs == "raw" else "logarithm"
     about = {
         "Weight on each past day": f"How far the prediction moves with each day's {unit}, on average.",
         "Gradient by layer": "If it shrinks toward the input, the first layers barely learn.",
@@ -39,9 +40,10 @@ def insides(channel: Channel, run: Run) -> None:
             st.caption(caption)
             draw(figure)
     st.markdown("**The worst-missed days**")
+    places = decimals(run.errors.loc["train", "model"]) + 2 * (worst["actual"].abs().max() < 1)
     count = st.column_config.NumberColumn
     st.dataframe(
-        worst.assign(split=worst["split"].map(SPLIT_NAMES)).round().reset_index(),
+        worst.assign(split=worst["split"].map(SPLIT_NAMES)).round(places).reset_index(),
         hide_index=True,
         column_order=["date", "actual", "predicted", "miss", "split", "occasion"],
         column_config={

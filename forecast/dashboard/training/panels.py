@@ -3,20 +3,23 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
-from forecast.calendars import countries
 from forecast.charts import training as charts
-from forecast.charts.theme import SPLIT_NAMES
+from forecast.charts.theme import SPLIT_NAMES, Figure
 from forecast.dashboard import settings
-from forecast.dashboard.drawing import draw
+from forecast.dashboard.drawing import draw, small_table
 from forecast.dashboard.text import literal
-from forecast.dashboard.training import runs
-from forecast.dashboard.visitor import Channel
+from forecast.dashboard.training import model_files, runs
+from forecast.dashboard.visitor import Channel, remember
 from forecast.errors import SettingsError
+from forecast.learning import playback
+from forecast.learning.noise import number_text
 from forecast.learning.run import Epoch, Run, history_table
-from forecast.phrases import views_text, word
+from forecast.phrases import counted, word
+from forecast.series import Kind, kind_of
 
 _MODELS = {"model": "This model", "yesterday": "Yesterday", "last_week": "Same day last week"}
 _LOOKS = {
@@ -26,31 +29,7 @@ _LOOKS = {
 }
 
 
-def _switch(label: str, options: tuple[str, str], key: str, help: str) -> bool:
-    """Whether the second of two views is chosen."""
-    chosen = st.segmented_control(
-        label, options, default=options[0], required=True, key=key, help=help, persist_state="session"
-    )
-    return chosen == options[1]
-
-
-def _by_split(table: pd.DataFrame, text: Callable[[float], str]) -> None:
-    rows = [["", *SPLIT_NAMES.values()], ["---", *["--:"] * len(table.columns)]]
-    rows += [[name, *map(text, values)] for name, *values in table.itertuples()]
-    st.markdown("\n".join(f"| {' | '.join(row)} |" for row in rows))
-
-
-def days_switch() -> bool:
-    options = ("All days", "Held-out days")
-    return _switch("Days shown", options, "days_shown", "Held-out days are for validation and the test.")
-
-
-def measure_switch() -> bool:
-    help = "The mean absolute error in views, or the loss that training minimizes, on its scaled targets."
-    return _switch("Measure", ("In views", "As the loss"), "measure", help)
-
-
-def progress(status: Any, chart: Any, as_loss: bool) -> runs.OnEpochs:
+def progress(status: Any, chart: Any) -> runs.OnEpochs:
     """Draws the curves in `chart` while they grow."""
     config = settings.current()
 
@@ -58,76 +37,73 @@ def progress(status: Any, chart: Any, as_loss: bool) -> runs.OnEpochs:
         most = f"{'at most ' * bool(config.patience)}{config.epochs:,}"
         status.progress(len(epochs) / config.epochs, f"Training: epoch {len(epochs):,} of {most}")
         with chart:
-            draw(charts.losses(history_table(epochs), config.loss if as_loss else None))
+            draw(charts.losses(history_table(epochs), None))
 
     return show
 
 
 def headline(run: Run) -> None:
-    config = run.config
-    facts = [
-        f"{config.depth} × {config.width:,} network" if config.depth else "Linear model",
-        f"{run.model.window}-day window",
-        f"{run.parameters:,} parameters",
-        f"learning rate {config.rate:.3g}",
-    ]
-    if not run.trained:
-        facts = ["Loaded from your file (change a setting to train afresh)", *facts]
-        facts += [f"holidays of {countries()[run.model.country]}"] if run.model.country else []
-    else:
-        facts += [
-            f"kept epoch {run.kept_epoch:,} of {len(run.epochs):,}",
-            f"on the {word(run.device)} device",
-        ]
     if run.diverged:
         st.error(run.verdict, icon=":material/error:")
     else:
-        st.markdown(f"**{run.verdict}**")
-    st.caption(" · ".join(facts))
+        st.markdown(f":small[**{'Your loaded model. ' * (not run.trained)}{run.verdict}**]")
 
 
-def predictions(channel: Channel, run: Run, held_out: bool) -> None:
-    draw(
-        runs.with_run(
-            channel,
-            "predictions",
-            lambda: charts.predictions(run.predictions, channel.label),
-            held_out,
-        )
-    )
+def failure(run: Run) -> None:
+    """In place of the player, what there is to see of a run that diverged."""
+    if len(run.epochs) > 1:
+        draw(charts.losses(run.history, None, run.errors["naive"]))
+    st.caption("A run that diverged has no model, and so no predictions or errors.")
 
 
-def curves(channel: Channel, run: Run, as_loss: bool) -> None:
-    if not run.epochs:
-        st.caption(
-            "No epoch finished, so there is no curve." if run.diverged else "A loaded model has no curves."
-        )
-        return
-    loss, naive = (run.config.loss, run.losses) if as_loss else (None, run.errors)
-    draw(
-        runs.with_run(
-            channel,
-            "curves",
-            lambda: charts.losses(run.history, loss, naive["naive"], run.kept_epoch),
-            as_loss,
-        )
-    )
+def notes(run: Run) -> None:
+    facts = [run.model.name.capitalize(), counted(run.parameters, "parameter")]
+    if run.trained:
+        facts += [f"learning rate {run.config.rate:.3g}", f"kept epoch {run.kept_epoch:,}"]
+        facts += [f"on the {word(run.device)}"]
+    else:
+        facts.insert(0, "Loaded from your file (change a setting to train afresh)")
+    st.caption(" · ".join(filter(None, [*facts, settings.special_days(run.model.covariates)])))
+    for note in run.notes:
+        st.caption(note)
+    if run.examples.bounds[-1] > playback.MOST_DAYS:
+        st.caption(f"These are the last {playback.MOST_DAYS:,} days. “Charts to save”, below, has them all.")
+
+
+def saved_charts(channel: Channel, run: Run) -> None:
+    def compute() -> list[Figure]:
+        curves = [charts.losses(run.history, None, run.errors["naive"], run.kept_epoch)] if run.epochs else []
+        return [charts.predictions(run.predictions, channel.label), *curves]
+
+    st.caption("The kept model, on all days. Drag along the strip to move. A chart's menu saves it.")
+    for figure in remember("run charts", runs.run_key(channel), compute):
+        draw(figure)
+
+
+def _by_split(table: pd.DataFrame, text: Callable[[float], str]) -> None:
+    small_table(table.map(text).rename(columns=SPLIT_NAMES))
 
 
 def errors(run: Run) -> None:
-    _by_split(run.errors[list(_MODELS)].T.rename(_MODELS), views_text)
-    days = run.predictions["split"].value_counts()
+    _by_split(run.errors[list(_MODELS)].T.rename(_MODELS), number_text)
+    train, validation, test = np.diff(run.examples.bounds)
+    changes = " Last week's guess repeats that day's change." * (kind_of(run.examples.views) == Kind.LEVEL)
     st.caption(
-        f"Mean absolute error over {days['train']:,} training, {days['validation']:,} validation and "
-        f"{days['test']:,} test days."
+        f"Mean absolute error over {train:,} training, {validation:,} validation and {test:,} test days, "
+        f"each predicted from the days before it.{changes}"
     )
 
 
 def diagnosis(channel: Channel, run: Run) -> None:
     if not run.trained:
         st.caption("A diagnosis needs the loss curves.")
-        help = "Train a new model on this data, with the loaded model's settings."
-        st.button("Train with these settings", on_click=settings.use, args=[run.config], help=help)
+        help = "Train a new model on this data, with the loaded model's settings, holidays and events."
+        st.button(
+            "Train with these settings",
+            on_click=model_files.adopt,
+            args=[run.config, run.model.covariates],
+            help=help,
+        )
         return
     try:
         found = runs.diagnosis(channel, run)
@@ -148,5 +124,7 @@ def diagnosis(channel: Channel, run: Run) -> None:
             args=[found.remedy],
             help="Apply the remedy and train again. It rests on the training and validation days only.",
         )
+    if found.evidence.empty:
+        return
     _by_split(found.evidence, lambda share: "n/a" if pd.isna(share) else f"{share:,.0%}")
     st.caption("Each loss as a share of the better naive guess's on the same days. Under 100% beats it.")

@@ -2,26 +2,28 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from forecast.charts.training import thinned
+from forecast.covariates import Covariates
 from forecast.dashboard import settings
 from forecast.dashboard.hosting.jobs import job, throttled
 from forecast.dashboard.hosting.limits import admit
-from forecast.dashboard.training import model_files
+from forecast.dashboard.training import model_files, player
 from forecast.dashboard.visitor import Channel, remember, visitor
-from forecast.learning import cost
+from forecast.learning import cost, playback
 from forecast.learning.config import Config
 from forecast.learning.diagnosis import Diagnosis, diagnose, references
+from forecast.learning.examples import examples
 from forecast.learning.run import Epoch, Run
 from forecast.learning.splits import split
 from forecast.learning.sweeps import memory, summary
-from forecast.learning.trainer import evaluate, train
+from forecast.learning.trainer import evaluate, fit
+from forecast.series import checked
 
-T = TypeVar("T")
 OnEpochs = Callable[[list[Epoch]], object]
 KEPT_RUNS = 20
 
@@ -32,13 +34,23 @@ class KeptRun:
 
     number: int
     config: Config
+    covariates: Covariates
     history: pd.DataFrame
     summary: dict[str, Any]
+    stalled: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """The run on show, and its player's message, which a diverged run has not."""
+
+    run: Run
+    message: bytes | None
 
 
 def kept_runs(channel: Channel) -> list[KeptRun]:
-    """The visitor's latest runs on this channel, oldest first."""
-    return remember("kept runs", channel.key, list)
+    """The visitor's latest runs on this file, oldest first, whatever their holidays and events."""
+    return remember("kept runs", channel.file_key, list)
 
 
 def admit_all(channel: Channel, configs: Iterable[Config]) -> int:
@@ -56,51 +68,71 @@ def admit_current(channel: Channel) -> int:
     config = settings.current()
     if model_files.loaded():
         config = replace(config, epochs=1, validation_start=None, test_start=None)
-    return admit_all(channel, [config])
+    need = admit_all(channel, [config]) + playback.memory(config, len(channel.views))
+    admit(0, need)
+    return need
 
 
-def train_and_keep(channel: Channel, config: Config, show: OnEpochs = lambda _: None) -> Run:
-    """Train, giving `show` the epochs so far now and then, and add the run to the visitor's list."""
+def train_and_keep(
+    channel: Channel,
+    config: Config,
+    show: OnEpochs = lambda _: None,
+    recording: Callable[..., object] = lambda *_: None,
+) -> Run:
+    """Within a job: train, giving `show` the epochs so far now and then, and add the run to the list."""
     epochs: list[Epoch] = []
-    with job(admit_all(channel, [config])):
-        report = throttled(show)
+    report, views = throttled(show), checked(channel.views)
 
-        def on_epoch(epoch: Epoch) -> None:
-            epochs.append(epoch)
-            report(epochs)
+    def on_epoch(epoch: Epoch) -> None:
+        epochs.append(epoch)
+        report(epochs)
 
-        run = train(channel.views, config, **channel.covariates.keywords, on_epoch=on_epoch)
+    data = examples(views, config, split(views, config), channel.covariates)
+    (run,) = fit(data, config, [config.seed], on_epoch, on_weights=recording)
     kept = kept_runs(channel)
-    if all(other.config != config for other in kept):
-        kept.append(KeptRun(kept[-1].number + 1 if kept else 1, config, thinned(run.history), summary(run)))
+    if not is_kept(channel, config):
+        number = kept[-1].number + 1 if kept else 1
+        kept.append(
+            KeptRun(number, config, channel.covariates, thinned(run.history), summary(run), run.stalled)
+        )
         del kept[:-KEPT_RUNS]
     return run
 
 
-def with_run(channel: Channel, slot: str, compute: Callable[[], T], *options: Hashable) -> T:
-    """A result that is kept for as long as the run on show, and these options, stay the same."""
-    key = (channel.key, settings.current(), st.session_state.get("loaded_model"), options)
-    return remember(slot, key, compute)
+def is_kept(channel: Channel, config: Config) -> bool:
+    return any((run.config, run.covariates) == (config, channel.covariates) for run in kept_runs(channel))
 
 
-def current_run(channel: Channel, show: OnEpochs) -> Run:
+def run_key(channel: Channel) -> Hashable:
+    """Changes whenever the run on show does."""
+    return channel.key, settings.current(), st.session_state.get("loaded_model")
+
+
+def current_run(channel: Channel, show: OnEpochs = lambda _: None, doing: str = "") -> Shown:
     """The loaded model on this channel, or else the run with the visitor's settings."""
+    model = model_files.loaded()
 
-    def compute() -> Run:
-        if (model := model_files.loaded()) is None:
-            return train_and_keep(channel, settings.current(), show)
-        with job(admit_current(channel)):
-            return evaluate(model, channel.views)
+    def compute() -> Shown:
+        recording = playback.Recording()
+        with job(admit_current(channel), doing):
+            if model:
+                run = evaluate(model, channel.views)
+            else:
+                run = train_and_keep(channel, settings.current(), show, recording)
+            if run.diverged:
+                return Shown(run, None)
+            return Shown(run, player.packed(run, playback.playback(run, recording.networks), channel.label))
 
-    run = with_run(channel, "run", compute)
-    if not run.diverged and visitor().model is not run.model:
-        visitor().store.put("model", run.model)
-    return run
+    shown = remember("run", run_key(channel), compute)
+    own = None if model or shown.run.diverged else shown.run.model
+    if visitor().store.get("model") is not own:
+        visitor().store.put("model", own)
+    return shown
 
 
 def diagnosis(channel: Channel, run: Run) -> Diagnosis:
     def compute() -> Diagnosis:
-        with job(admit_all(channel, filter(None, references(run)))):
+        with job(admit_all(channel, filter(None, references(run))), "Training the reference models…"):
             return diagnose(run, channel.views)
 
-    return with_run(channel, "diagnosis", compute)
+    return remember("diagnosis", run_key(channel), compute)

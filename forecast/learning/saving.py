@@ -1,3 +1,0 @@
-from forecast.learning.model import load, save
-
-__all__ = ["load", "save"]
