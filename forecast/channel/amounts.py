@@ -36,9 +36,11 @@ def parse_amount(text: str, whole: bool = True) -> float:
     return amount
 
 
-def exact(amount: float) -> str:
-    """In full, to the cent. `parse_amount` reads it back."""
-    return f"{round(amount, 2) + 0:,.2f}".removesuffix(".00").replace("-", "−")
+def exact(amount: float, places: int = 2) -> str:
+    """In full: whole, or to the cent, or to more `places` if it has more. `parse_amount` reads it back."""
+    rounded = round(amount, places) + 0
+    places = 0 if rounded == round(rounded) else 2 if rounded == round(rounded, 2) else places
+    return f"{rounded:,.{places}f}".replace("-", "−")
 
 
 class Estimate(NamedTuple):
@@ -48,12 +50,22 @@ class Estimate(NamedTuple):
     median: float
     high: float
 
-    def written(self, amount: float, signed: bool = False) -> str:
-        """With three digits, or as many more as it takes to tell this range's ends apart."""
+    @property
+    def digits(self) -> int:
+        """Three, or as many more as it takes to tell the range's ends apart."""
         width, size = self.high - self.low, max(abs(self.low), abs(self.high))
-        digits = math.floor(math.log10(size)) - math.floor(math.log10(width / 3)) + 1 if width > 0 else 3
-        text = rough(round(amount) if abs(amount) >= 100 else round(amount, 2), min(max(digits, 3), 9))
-        return f"+{text}" if signed and round(amount, 2) > 0 else text
+        needed = math.floor(math.log10(size)) - math.floor(math.log10(width / 3)) + 1 if width > 0 else 12
+        return min(max(needed, 3), 12)
+
+    def rounded(self, amount: float | None = None) -> float:
+        """The median, or another amount, to this estimate's digits."""
+        amount = self.median if amount is None else amount
+        return round(float(f"{amount:.{self.digits}g}"), 0 if abs(amount) >= 100 else 2)
+
+    def written(self, amount: float, signed: bool = False) -> str:
+        amount = self.rounded(amount)
+        text = rough(amount, self.digits) if self.digits <= 6 else exact(amount)
+        return "+" * (signed and amount > 0) + text
 
     def text(self, signed: bool = False) -> str:
         return self.written(self.median, signed)
@@ -64,6 +76,9 @@ class Estimate(NamedTuple):
             return f"{low} to {high}"
         number, _, unit = low.partition(" ")
         return f"{number if high.endswith(unit) else low}–{high}"
+
+    def with_range(self, signed: bool = False) -> str:
+        return self.text(signed) + (f" ({self.likely(signed)})" if self.low < self.high else "")
 
     def scaled(self, factor: float) -> "Estimate":
         return Estimate(*(factor * end for end in self))

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from forecast.errors import InputError
+from forecast.errors import InputError, SettingsError
 from forecast.series import MOST_VIEWS
 
 LONGEST_NAME, MOST_GOALS, MOST_DATES, MOST_PER_WEEK, LONGEST_WINDOW = 80, 12, 5000, 70, 365
@@ -25,7 +25,7 @@ Range = tuple[Amount, Amount, Amount]
 
 def _check(*days: date | None) -> None:
     if any(day and not FIRST_DAY <= day <= LAST_DAY for day in days):
-        raise ValueError(f"Expected dates from {FIRST_DAY.year} to {LAST_DAY.year}")
+        raise SettingsError(f"The dates must be from {FIRST_DAY.year} to {LAST_DAY.year}")
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,21 @@ class Plan:
 
 @dataclass(frozen=True)
 class Goal:
-    """A metric's lifetime total, or with a `window` its sum over that many days. `group` is "" for all."""
+    """A metric's lifetime total, or with a `window` its sum over that many days. `group` is "" for all.
+
+    With no `target` it is the next round number. A preset says what it `need`s, and has no
+    `metric` until one is chosen.
+    """
 
     metric: str
-    target: Annotated[float, Meta(gt=0, le=MOST_VIEWS)]
+    target: Annotated[float, Meta(gt=0, le=MOST_VIEWS)] | None = None
     window: Annotated[int, Meta(ge=1, le=LONGEST_WINDOW)] | None = None
     group: str = ""
+    need: Literal["", "subscribers", "hours", "shorts"] = ""
+
+    def __post_init__(self) -> None:
+        if not self.metric and not self.need:
+            raise SettingsError("A goal needs a metric")
 
 
 @dataclass(frozen=True)

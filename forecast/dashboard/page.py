@@ -16,6 +16,9 @@ from forecast.resources import ROOT
 _PAGES = {
     "Your channel": {
         "home": ("Forecast", "trending_up"),
+        "videos": ("Videos", "smart_display"),
+        "plan": ("Plan", "flag"),
+        "breakdown": ("Breakdown", "donut_small"),
         "data": ("Data", "table"),
     },
     "How it learns": {

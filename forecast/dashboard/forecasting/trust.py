@@ -1,45 +1,69 @@
-"""How right past forecasts were."""
+"""How right past forecasts were: one sentence, and the evidence folded away."""
 
-from collections.abc import Callable
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
+from forecast.channel import forecasts
 from forecast.charts import outlook as charts
 from forecast.dashboard.drawing import draw
-from forecast.dashboard.forecasting.results import Results
+from forecast.dashboard.results import Results
 from forecast.dashboard.text import literal
 from forecast.errors import ViewcastError
-from forecast.outlook.backtesting import OWN, PRETRAINED
+from forecast.outlook.backtesting import MOST_ORIGINS, OWN, PRETRAINED, Replay
 from forecast.phrases import views_text
 
 
-def trust(results: Results) -> None:
-    st.subheader("How far can I trust this?", anchor=False)
-    method, label = OWN if results.model else PRETRAINED, results.channel.label
+def verdict(results: Results) -> str:
+    """Shows the sentence, and returns it."""
+    given = results.channel.reading, results.covariates, results.model
     try:
-        with st.spinner("Replaying past forecasts…"):
-            past = results.replay()
+        sentence = results.computed("trust", lambda: forecasts.trust(*given), fits=2 * MOST_ORIGINS)
     except ViewcastError as error:
-        st.markdown(literal(error))
-        return
-    verdict, figure, scores = results.remember(
-        "trust", lambda: (past.verdict(method), charts.past(past.forecasts(method), label), past.scores())
+        sentence = f"Past forecasts could not be checked. {error}"
+    st.markdown(f":material/fact_check: {literal(sentence)}")
+    return sentence
+
+
+def evidence(results: Results) -> None:
+    fold = st.expander(
+        "How far can I trust this?", icon=":material/fact_check:", key="trust", on_change="rerun"
     )
-    st.markdown(f"**{verdict}**")
-    draw(figure)
-    days = past.actual.shape[1]
-    columns: dict[str, tuple[str, Callable[[float], str]]] = {
-        "mae": ("Off per day", views_text),
-        "relative_error": ("As a share", "{:.1%}".format),
-        "total_mae": (f"Off per {days}-day total", views_text),
-        "coverage": ("Days in range", "{:.0%}".format),
-        "total_coverage": ("Totals in range", "{:.0%}".format),
-    }
-    shown = {
-        title: ["n/a" if pd.isna(value) else form(value) for value in scores[name]]
-        for name, (title, form) in columns.items()
-    }
-    aligned = dict.fromkeys(shown, st.column_config.TextColumn(alignment="right"))
-    st.dataframe(pd.DataFrame(shown, scores.index.rename("Method")), column_config=aligned)
-    st.caption("Each past forecast knew only the days before it. A range should hold about 80% of the time.")
+    if not fold.open:
+        return
+    method, channel = OWN if results.model else PRETRAINED, results.channel
+    with fold:
+        try:
+            replay = partial(
+                forecasts.replayed, channel.reading, results.covariates, results.model, baselines=True
+            )
+            past = results.computed("replay", replay, fits=2 * MOST_ORIGINS)
+        except ViewcastError as error:
+            st.markdown(literal(error))
+            return
+        st.markdown(past.verdict(method))
+        draw(charts.past(past.forecasts(method), channel.label, channel.reading.kind))
+        st.table(_scores(past), border="horizontal")
+        st.caption(
+            "These are averages over forecasts made again from past dates, each knowing only the days before "
+            "it. A likely range should hold about 80% of the time."
+        )
+
+
+def _scores(past: Replay) -> pd.DataFrame:
+    """Two columns of figures, which is what a phone has room for."""
+    scores = past.scores()
+
+    def column(error: str, held: str) -> list[str]:
+        return [
+            "n/a"
+            if pd.isna(off)
+            else f"off by {views_text(off)}" + ("" if pd.isna(share) else f"  \n{share:.0%} in range")
+            for off, share in zip(scores[error], scores[held], strict=True)
+        ]
+
+    table = {"Single days": column("mae", "coverage")}
+    if scores["total_mae"].notna().any():
+        table = {f"Over {past.days} days": column("total_mae", "total_coverage")} | table
+    return pd.DataFrame(table, scores.index.rename("Method"))

@@ -1,0 +1,12 @@
+"""Which channels, countries, sources or videos make up the forecast?"""
+
+from forecast.dashboard import breakdown as panels
+from forecast.dashboard.page import begin
+from forecast.dashboard.parts import title
+
+channel = begin()
+title(f"Breakdown · {channel.label}", channel, of_group=False)
+if channel.reading.breakdowns:
+    panels.parts(channel)
+else:
+    panels.what_to_export()
