@@ -10,6 +10,7 @@ import pandas as pd
 
 from forecast.calendars import holiday_names
 from forecast.covariates import Covariates
+from forecast.effects import holiday_effects
 from forecast.learning.config import Config
 from forecast.learning.splits import FEWEST_EXAMPLES, Splits, fitted_window, targets, uncounted_days
 from forecast.phrases import counted, day_text
@@ -23,6 +24,8 @@ CUSHION, REACH = 0.3, 2.0
 LAGS = (0, 1, 2, 7)
 ANY_HOLIDAY = "*"
 EVENT_SIZE = 2.0
+# How far log views usually are from those of a week before.
+USUAL_NOISE = 0.1
 
 
 class OutputScale(NamedTuple):
@@ -187,15 +190,11 @@ class SpecialDays:
 
 
 def _effects(training: pd.Series, country: str) -> dict[str, float]:
-    """Each holiday against the same weekday of the weeks around it, shrunk toward all holidays' mean."""
-    names, logs = holiday_names(country, training.index), _log(training)
-    ordinary = logs.where(names == "")
-    usual = pd.concat([ordinary.shift(7 * weeks) for weeks in (-2, -1, 1, 2)], axis=1).median(axis=1)
-    deviation = (logs - usual).dropna()
-    on_holidays = deviation[names[deviation.index] != ""] / max(deviation.abs().mean(), 0.01)
-    overall = float(on_holidays.mean()) if len(on_holidays) else 0.0
-    groups = on_holidays.groupby(names[on_holidays.index])
-    return {ANY_HOLIDAY: overall, **((groups.sum() + overall) / (groups.count() + 1)).to_dict()}
+    """The fit expects a usual channel's log views, so any series is brought to their noise first."""
+    logs = pd.Series(_log(training.to_numpy(float)))
+    deviation = float(np.nan_to_num(logs.diff(WEEK).abs().mean())) or 1.0
+    found = holiday_effects(logs.to_numpy() * USUAL_NOISE / deviation, training.index, country)
+    return {name: lift / USUAL_NOISE for name, lift in {ANY_HOLIDAY: found.usual, **found.by_name}.items()}
 
 
 @dataclass(frozen=True)
