@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from forecast.channel.amounts import exact
-from forecast.channel.notebook import MOST_LIFETIMES, Goal, Lifetime, Notebook
+from forecast.channel.notebook import MOST_LIFETIMES, Goal, Lifetime, Notebook, Preset
 from forecast.channel.periods import DAY, USUAL_DAYS, chance_text
 from forecast.intake import Reading, measure_of
 from forecast.outlook.bands import Outlook
@@ -41,7 +41,7 @@ NEEDS = {
     ),
 }
 # YouTube's thresholds in 2026. Each tier needs the subscribers, and either the hours or the Shorts views.
-PROGRAM = {
+PROGRAM: dict[str, dict[Preset, int]] = {
     "Ad revenue": {"subscribers": 1000, "hours": 4000, "shorts": 10_000_000},
     "Fan funding": {"subscribers": 500, "hours": 3000, "shorts": 3_000_000},
 }

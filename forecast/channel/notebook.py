@@ -20,6 +20,7 @@ FIRST_DAY, LAST_DAY = date(1900, 1, 1), date(2200, 1, 1)
 Name = Annotated[str, Meta(max_length=LONGEST_NAME)]
 Amount = Annotated[float, Meta(ge=-1000 * MOST_VIEWS, le=1000 * MOST_VIEWS)]
 Dates = Annotated[tuple[date, ...], Meta(max_length=MOST_DATES)]
+Preset = Literal["", "subscribers", "hours", "shorts"]
 Range = tuple[Amount, Amount, Amount]
 
 
@@ -54,7 +55,7 @@ class Goal:
     target: Annotated[float, Meta(gt=0, le=MOST_VIEWS)] | None = None
     window: Annotated[int, Meta(ge=1, le=LONGEST_WINDOW)] | None = None
     group: str = ""
-    need: Literal["", "subscribers", "hours", "shorts"] = ""
+    need: Preset = ""
 
     def __post_init__(self) -> None:
         if not self.metric and not self.need:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -42,7 +43,7 @@ class Videos:
     `older` videos were published before the export starts, and `unticked` ones have no days in it.
     """
 
-    days: dict[str, pd.Series]
+    days: dict[Any, pd.Series]
     titles: pd.Series
     published: pd.Series
     older: int

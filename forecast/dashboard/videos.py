@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from forecast.channel.amounts import exact
+from forecast.channel.amounts import Estimate, exact
 from forecast.channel.videos import AGES, FEWEST_DAYS, OLDEST, Videos, standing, total_at
 from forecast.charts import videos as charts
 from forecast.dashboard.download import download
@@ -100,12 +100,9 @@ def all_videos(table: pd.DataFrame) -> None:
     }
     shown = table[list(config)].copy()
     for age in AGES:
-        shown[f"day_{age}"] = table[f"day_{age}_median"]
+        totals = map(Estimate._make, table.filter(like=f"day_{age}_").to_numpy().tolist())
+        shown[f"day_{age}"] = [total.rounded() for total in totals]
         config[f"day_{age}"] = columns.NumberColumn(f"Day {age}", format="localized")
-    young = table["age"].between(FEWEST_DAYS, OLDEST - 1)
-    for age in AGES:
-        ahead = table[young & (table["age"] < age)]
-        shown.loc[ahead.index, f"day_{age}"] = [total_at(each, age).rounded() for _, each in ahead.iterrows()]
     shown["forecast"] = [
         " and ".join(f"day {age}" for age in AGES if FEWEST_DAYS <= now < age).capitalize()
         for now in table["age"]

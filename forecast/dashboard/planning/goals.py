@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -153,8 +152,11 @@ def _form(
         None if series is None else goals.so_far(visitor().notebook, goal, series, results.channel.is_sample)
     )
 
-    def setting(name: str, value: object) -> dict[str, Any]:
-        return showing(f"goal_{name}_{place}", value, lambda new: put(replace(goal, **{name: new or None})))
+    def set_metric(metric: str | None) -> None:
+        put(replace(goal, metric=metric or goal.metric))
+
+    def set_window(days: int) -> None:
+        put(replace(goal, window=days or None))
 
     def set_target(target: float | None) -> None:
         if target is not None and target <= 0:
@@ -167,7 +169,11 @@ def _form(
                 "Goal", f"goal_target_{place}", goal.target, set_target, placeholder="Such as 100,000"
             )
         st.selectbox(
-            "Of", metrics, index=None, width=190, **setting("metric", None if series is None else goal.metric)
+            "Of",
+            metrics,
+            index=None,
+            width=190,
+            **showing(f"goal_metric_{place}", None if series is None else goal.metric, set_metric),
         )
         if not is_level:
             st.selectbox(
@@ -175,7 +181,7 @@ def _form(
                 sorted({*_WINDOWS, goal.window or 0}),
                 format_func=lambda days: f"The last {days} days" if days else "All time",
                 width=170,
-                **setting("window", goal.window or 0),
+                **showing(f"goal_window_{place}", goal.window or 0, set_window),
             )
         if series is not None and not goal.window and not is_level:
             with st.container(width=190, gap="xxsmall"):

@@ -48,7 +48,7 @@ def revenue(results: Results, planned: Covariates | None) -> None:
             forecasts.farthest(reading.series(metric), planned) if planned and usual.upload_worth else None
         )
         return [
-            (periods.project(usual, period), other and periods.project(other, period))
+            (periods.project(usual, period), periods.project(other, period) if other else None)
             for period in periods.calendar(usual)[:_SHOWN]
         ]
 

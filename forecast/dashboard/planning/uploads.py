@@ -40,7 +40,7 @@ def upload_plan(results: Results, habit: Outlook) -> Covariates | None:
             "it, may settle it."
         )
     else:
-        planned = _compared(results, habit)
+        planned = _compared(results, habit, habit.upload_worth)
     with st.expander("Past upload dates", expanded=not uploads, type="compact"):
         if published := results.channel.reading.videos["published"].dropna().tolist():
             st.caption(
@@ -57,11 +57,11 @@ def upload_plan(results: Results, habit: Outlook) -> Covariates | None:
     return planned
 
 
-def _compared(results: Results, habit: Outlook) -> Covariates | None:
+def _compared(results: Results, habit: Outlook, worth: float) -> Covariates | None:
     label, last, end = results.channel.label, habit.history.index[-1].date(), habit.daily.index[-1].date()
     pace = plans.present_pace(results.covariates, habit.history)
     st.markdown(
-        f"An upload has been worth about **{rough(habit.upload_worth, 2)} {literal(label.lower())}**. "
+        f"An upload has been worth about **{rough(worth, 2)} {literal(label.lower())}**. "
         f"Your present habit is {plans.pace_text(pace)}."
     )
     plan = plans.completed(visitor().notebook.plan, pace, last)
@@ -106,7 +106,9 @@ def _controls(plan: Plan, last: date) -> None:
     def change(**changes: Any) -> None:
         note(plan=replace(visitor().notebook.plan, **changes))
 
-    st.segmented_control("Plan", _KINDS, format_func=_KINDS.get, required=True, **setting("kind", plan.kind))
+    st.segmented_control(
+        "Plan", _KINDS, format_func=_KINDS.__getitem__, required=True, **setting("kind", plan.kind)
+    )
     if plan.kind == "weekly":
         st.number_input(
             "Uploads per week",
