@@ -1,7 +1,6 @@
-"""Score a folder of daily series beside Chronos-2, Prophet and AutoETS."""
+"""Score a folder of daily series beside other forecasters."""
 
 import argparse
-import hashlib
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +8,11 @@ import pandas as pd
 
 import forecast
 from benchmarks import corpus
-from benchmarks.peers import PEERS
+from benchmarks.peers import CACHE, PEERS
 from forecast.outlook.paths import RANGE
 
 HORIZONS = {28: 56, 90: 90}  # Days ahead, and the least history.
-_RIVALS = ("Chronos-2", "Prophet", "AutoETS")
+_RIVALS = ("Chronos-2", "TimesFM 2.5", "Prophet", "AutoETS", "Weekday median")
 
 
 def errors(actual: np.ndarray, daily: np.ndarray, total: float | None = None) -> dict[str, float]:
@@ -29,16 +28,6 @@ def errors(actual: np.ndarray, daily: np.ndarray, total: float | None = None) ->
     }
 
 
-def peer(name: str, history: pd.Series, days: int, cache: Path) -> np.ndarray:
-    """A peer's forecast. They are slow, so each is kept for the next run."""
-    key = hashlib.sha256(
-        f"{name} {days} {history.index[-1]}".encode() + history.to_numpy().tobytes()
-    ).hexdigest()
-    if not (path := cache / f"{key[:24]}.npy").exists():
-        np.save(path, PEERS[name](history, days))
-    return np.load(path)
-
-
 def measure(folder: Path, days: int, count: int, cache: Path) -> pd.DataFrame:
     rows = []
     for name, views in corpus.series(folder):
@@ -46,7 +35,7 @@ def measure(folder: Path, days: int, count: int, cache: Path) -> pd.DataFrame:
             history, actual = views.iloc[:origin], views.to_numpy()[origin : origin + days]
             outlook = forecast.predict(history, days)
             scores = {"Viewcast": errors(actual, outlook.daily.to_numpy(), outlook.total(days).median)}
-            scores |= {rival: errors(actual, peer(rival, history, days, cache)) for rival in _RIVALS}
+            scores |= {rival: errors(actual, PEERS[rival].kept(cache, history, days)) for rival in _RIVALS}
             rows += [{"model": model, "series": name, **score} for model, score in scores.items()]
     return pd.DataFrame(rows).set_index(["model", "series"]).sort_index()
 
@@ -54,10 +43,9 @@ def measure(folder: Path, days: int, count: int, cache: Path) -> pd.DataFrame:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--origins", type=int, default=6, help="Forecasts per series and horizon.")
-    parser.add_argument("--cache", type=Path, default="checkpoints/peers")
+    parser.add_argument("--origins", type=int, default=5, help="Forecasts per series and horizon.")
+    parser.add_argument("--cache", type=Path, default=CACHE)
     options = parser.parse_args()
-    options.cache.mkdir(parents=True, exist_ok=True)
     for days in HORIZONS:
         results = measure(options.folder, days, options.origins, options.cache)
         ours = results.loc["Viewcast"]

@@ -10,16 +10,21 @@ import pandas as pd
 import forecast
 
 
-def series(folder: Path, per_source: int = 6) -> Iterator[tuple[str, pd.Series]]:
+def series(folder: Path, per_source: int = 4) -> Iterator[tuple[str, pd.Series]]:
     """Readable CSVs by name. Files named SOURCE__ANYTHING.csv are one source, of which a few are taken."""
     groups = [
         list(paths) for _, paths in groupby(sorted(folder.glob("*.csv")), lambda path: source(path.stem))
     ]
     for path in [path for paths in groups for path in paths[:: -(-len(paths) // per_source)]]:
         try:
-            yield path.stem, forecast.read(path).views
+            yield path.stem, read(path)
         except forecast.InputError:
             continue
+
+
+def read(path: Path) -> pd.Series:
+    """Every day as the file has it, so that no change to the reader's judgement changes what is scored."""
+    return forecast.read(path, counts="daily", gaps="missing", last_days="keep", kind="count").views
 
 
 def source(name: str) -> str:
@@ -44,7 +49,10 @@ def by_source(values: pd.Series) -> pd.Series:
 
 
 def ratio(errors: pd.Series, reference: pd.Series) -> str:
-    """The geometric mean over sources of the per-series ratio, with a 95% bootstrap interval."""
+    """The geometric mean over sources of the per-series ratio, with a 95% bootstrap interval.
+
+    A series' ratio is clipped to between 0.05 and 20, so that one wild forecast cannot decide the mean.
+    """
     ours, theirs = (part.groupby(level="series").mean() for part in (errors, reference))
     logs = by_source(np.log((ours / theirs).clip(0.05, 20))).to_numpy()
     draws = np.random.default_rng(0).choice(logs, (5000, len(logs))).mean(1)

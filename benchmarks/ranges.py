@@ -1,11 +1,16 @@
 """How often the 80% ranges hold on real series, by length of history, and how many days are flagged."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from forecast.outlook.general import History, central, quantiles
+from forecast.outlook.forecasters import run
+from forecast.outlook.history import History
+from forecast.outlook.paths import RANGE
+from forecast.outlook.pretrained.forecaster import pretrained
+from forecast.outlook.residuals import following
 
 import forecast
 from benchmarks import corpus
@@ -17,18 +22,24 @@ _TOTALS = (7, 28, 90, 365)
 def held(views: pd.Series, history: int | None, days: int) -> dict[str, float]:
     """This measures every horizon, also those that `predict` does not offer for such a history."""
     whole, origins = History.of(views), corpus.origins(views, history or 56, days, 24)
-    pasts = [whole.until(origin) for origin in origins]
-    pasts = [past._replace(values=past.values[-(history or 0) :]) for past in pasts]
-    daily, totals = [], []
-    for origin, bands in zip(
-        origins, quantiles(pasts, days, None, pd.DatetimeIndex([])) if pasts else [], strict=True
-    ):
-        actual, (day, total) = whole.values[origin : origin + days], central(bands)
-        daily.append(((day[:, 0] <= actual) & (actual <= day[:, 2]))[np.isfinite(actual)].mean())
-        if np.isfinite(actual).all():
-            totals.append(total[-1, 0] <= actual.sum() <= total[-1, 2])
-    found = {f"Days to {days}": daily if days in (28, 365) else [], f"{days}-day total": totals}
-    return {name: float(np.mean(values)) for name, values in found.items() if values}
+    if not origins:
+        return {}
+    pasts = [replace(past, values=past.values[-(history or 0) :]) for past in map(whole.until, origins)]
+    made = run(pretrained, pasts, days)
+    actual = following(whole.values, np.array(origins), days)
+    daily, totals = made.quantiles(RANGE)
+    found = {f"{days}-day total": _inside(totals[:, -1], actual.sum(1))}
+    if days in (28, 365):
+        found[f"Days to {days}"] = _inside(daily, actual)
+    if days == 90:
+        later = [np.quantile(made.paths(row)[30:60].sum(0), RANGE) for row in range(len(pasts))]
+        found["Total of days 31–60"] = _inside(np.array(later), actual[:, 30:60].sum(1))
+    return found
+
+
+def _inside(ranges: np.ndarray, actual: np.ndarray) -> float:
+    inside = ((ranges[..., 0] <= actual) & (actual <= ranges[..., 2]))[np.isfinite(actual)]
+    return float(inside.mean()) if len(inside) else np.nan
 
 
 def main() -> None:
@@ -47,7 +58,7 @@ def main() -> None:
         )
     print(corpus.markdown(rows))
     flagged = {
-        name: len(forecast.unusual(views, 365)) / views.iloc[14:].iloc[-365:].count()
+        name: len(forecast.unusual(views, 365)) / views.iloc[7:].iloc[-365:].count()
         for name, views in series.items()
         if len(views) >= 90
     }

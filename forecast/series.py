@@ -28,8 +28,13 @@ class Kind(StrEnum):
 
 
 def kind_of(views: pd.Series) -> Kind:
-    """The kind that the series carries. Without one it is a count, or net if a day is negative."""
-    return as_kind(views.attrs.get("kind") or (Kind.NET if (views.to_numpy() < 0).any() else Kind.COUNT))
+    return likely_kind(views.attrs.get("kind"), views.to_numpy())
+
+
+def likely_kind(carried: object, values: np.ndarray) -> Kind:
+    """The kind that a series carries, or else a count. But pandas hands it on to differences too."""
+    kind = as_kind(carried or Kind.COUNT)
+    return Kind.NET if kind is not Kind.RATE and (values < 0).any() else kind
 
 
 def as_kind(name: object) -> Kind:
@@ -45,8 +50,6 @@ def checked(views: Any) -> pd.Series:
     if not isinstance(views, pd.Series):
         raise InputError(f"A {type(views).__name__} cannot be forecast. {_WHAT_TO_PASS}")
     first, daily = on_every_day(as_days(views.index), as_numbers(views))
-    if views.attrs.get("kind") == Kind.COUNT and (daily < 0).any():
-        raise InputError("The views must be counts, and some are negative.")
     unit = getattr(views.index, "unit", None)
     index = pd.date_range(np.datetime64(first, "D"), periods=len(daily), name="date", unit=unit or "us")
     result = pd.Series(daily, index, name=views.name, copy=False)

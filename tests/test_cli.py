@@ -94,3 +94,23 @@ def test_errors_are_one_plain_line(viewcast, arguments, words):
     assert table is None
     assert words in err
     assert err.count("\n") == 1
+
+
+def test_only_a_model_is_overwritten(viewcast, tmp_path):
+    export = tmp_path / "Totals.csv"
+    export.write_bytes(SAMPLE.read_bytes())
+    _, err = viewcast("train", export, "--save", export, status=1)
+    assert "will not be overwritten" in err and export.read_bytes() == SAMPLE.read_bytes()
+    for epochs in (1, 2):
+        viewcast("train", export, "--depth", 0, "--epochs", epochs, "--save", tmp_path / "m")
+    assert forecast.load(tmp_path / "m").config.epochs == 2
+
+
+def test_dates_with_spaces_and_a_pattern_of_files(viewcast, sample, tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.csv").write_bytes(SAMPLE.read_bytes())
+    table, _ = viewcast(
+        "predict", tmp_path / "*.csv", "--uploads", "2021-01-04 2021-02-20", "--uploads", "2020-12-01"
+    )
+    outlook = forecast.predict(sample, uploads=["2020-12-01", "2021-01-04", "2021-02-20"])
+    np.testing.assert_allclose(table.iloc[:, 2:], np.tile(outlook.table(), (2, 1)), rtol=1e-5)

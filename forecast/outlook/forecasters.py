@@ -103,11 +103,11 @@ def run(forecaster: Forecaster, histories: Sequence[History], days: int) -> Fore
             )
     logs, shares, estimates = zip(*made, strict=True)
     bounded = np.stack(logs)
-    peaks = np.log1p([np.fmax.reduce(history.values) + 2 for history in counts])[:, None, None]
-    highest = np.maximum(peaks + np.log(_OVER_PEAK), bounded[..., paths.MEDIAN, None] + np.log(_OVER_MEDIAN))
-    bounded.clip(
-        0, np.minimum(highest, np.minimum(peaks + np.log(_HEADROOM), np.log(MOST_VIEWS))), out=bounded
+    peaks = np.array([max(np.fmax.reduce(history.values), 1) for history in counts])[:, None, None]
+    highest = np.maximum(
+        _OVER_PEAK * peaks, _OVER_MEDIAN * np.expm1(bounded[..., paths.MEDIAN, None].clip(0, 40))
     )
+    bounded.clip(0, np.log1p(np.minimum(highest, np.minimum(_HEADROOM * peaks, MOST_VIEWS))), out=bounded)
     bounded[[each.constant for each in units]] = np.log(2)
     return Forecasts(histories, Distribution(bounded, np.stack(shares)), units, estimates)
 

@@ -24,7 +24,7 @@ from forecast.outlook.panel import Member, members
 from forecast.outlook.paths import RANGE
 from forecast.outlook.prediction import check_horizon, checked_days
 from forecast.phrases import quoted
-from forecast.series import Kind, as_kind, on_every_day
+from forecast.series import as_kind, likely_kind, on_every_day
 
 if TYPE_CHECKING:
     from forecast.learning.model import Model
@@ -155,8 +155,7 @@ def predict_many(
 def histories(frame: Any, covariates: Covariates, kind: str | None) -> tuple[int, Iterator[Named]]:
     """How many series a frame has, and each one's history or the reason that it has none."""
     count, found = members(frame)
-    given = kind or frame.attrs.get("kind")
-    stated, counted = as_kind(given) if given else None, bool(frame.attrs.get("counted"))
+    stated, carried = as_kind(kind) if kind else None, dict(frame.attrs)
 
     def history(member: Member) -> History | InputError:
         if isinstance(member.values, InputError):
@@ -165,8 +164,8 @@ def histories(frame: Any, covariates: Covariates, kind: str | None) -> tuple[int
             first, values = on_every_day(member.days, member.values)
         except InputError as error:
             return error
-        its_kind = stated or (Kind.NET if np.fmin.reduce(values) < 0 else Kind.COUNT)
-        return History(values, first + len(values) - 1, its_kind, covariates, counted)
+        its_kind = stated or likely_kind(carried.get("kind"), values)
+        return History(values, first + len(values) - 1, its_kind, covariates, bool(carried.get("counted")))
 
     return count, ((member.name, history(member)) for member in found)
 

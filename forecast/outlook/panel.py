@@ -26,7 +26,7 @@ def is_panel(frame: Any) -> bool:
     """Whether this is a frame of named series, and not a single one."""
     if not isinstance(frame, pd.DataFrame):
         return False
-    if isinstance(frame.index, pd.MultiIndex) or column_named(frame, _ID_COLUMNS) is not None:
+    if isinstance(frame.index, pd.MultiIndex) or _id_column(frame) is not None:
         return True
     return column_named(frame, VALUE_COLUMNS[:1]) is None and frame.select_dtypes("number").shape[1] > 1
 
@@ -42,7 +42,7 @@ def members(frame: Any) -> tuple[int, Iterator[Member]]:
         frame = frame.rename("y").reset_index() if isinstance(frame, pd.Series) else frame.reset_index()
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"A {type(frame).__name__} is no frame of series. {_WHAT_TO_PASS}")
-    names, dates = column_named(frame, _ID_COLUMNS), column_named(frame, DATE_COLUMNS)
+    names, dates = _id_column(frame), column_named(frame, DATE_COLUMNS)
     if names is None:
         if frame.columns.has_duplicates:
             raise InputError("Two columns have the same name. Give each series its own.")
@@ -57,6 +57,14 @@ def members(frame: Any) -> tuple[int, Iterator[Member]]:
     ids, counts, order = _grouped(frame[names])
     when = frame.index.to_series() if dates is None else frame[dates]
     return len(ids), _long(ids, counts, order, when, frame[others[0] if values is None else values])
+
+
+def _id_column(frame: pd.DataFrame) -> Any:
+    """The column that names the series. In a wide frame, a column of numbers headed ID is Indonesia's."""
+    if (name := column_named(frame, _ID_COLUMNS)) is None or name == _ID_COLUMNS[0]:
+        return name
+    is_long = name not in frame.select_dtypes("number") or column_named(frame, VALUE_COLUMNS) is not None
+    return name if is_long else None
 
 
 def _member(name: Hashable, days: np.ndarray, column: pd.Series) -> Member:
