@@ -2,10 +2,10 @@
 
 from forecast.dashboard import breakdown as panels
 from forecast.dashboard.page import begin
-from forecast.dashboard.parts import title
+from forecast.dashboard.parts import named, title
 
 channel = begin()
-title(f"Breakdown · {channel.label}", channel, of_group=False)
+title(named("Breakdown", channel.label), channel, of_group=False)
 if channel.reading.breakdowns:
     panels.parts(channel)
 else:

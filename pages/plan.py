@@ -5,7 +5,7 @@ import streamlit as st
 from forecast.channel import videos
 from forecast.channel.forecasts import heading
 from forecast.dashboard.page import begin
-from forecast.dashboard.parts import title
+from forecast.dashboard.parts import named, title
 from forecast.dashboard.planning.goals import goals_panel
 from forecast.dashboard.planning.revenue import revenue
 from forecast.dashboard.planning.uploads import upload_plan
@@ -14,7 +14,7 @@ from forecast.series import Kind
 
 channel = begin()
 results, planned = Results(channel), None
-title(f"Plan · {heading(channel.reading)}", channel)
+title(named("Plan", heading(channel.reading)), channel)
 if channel.reading.kind == Kind.COUNT and not videos.chosen(channel.reading):
     planned = upload_plan(results, results.outlook())
     st.space("small")

@@ -5,12 +5,12 @@ import streamlit as st
 from forecast.channel.videos import Videos
 from forecast.dashboard import videos as panels
 from forecast.dashboard.page import begin
-from forecast.dashboard.parts import title
+from forecast.dashboard.parts import named, title
 from forecast.dashboard.results import Results
 
 channel = begin()
 results = Results(channel)
-title(f"Videos · {channel.label}", channel, of_group=False)
+title(named("Videos", channel.label), channel, of_group=False)
 videos = results.remember("videos", lambda: Videos.of(channel.reading))
 if videos.days:
     table = results.computed("videos table", videos.table)

@@ -58,7 +58,7 @@ def calendar(outlook: Outlook) -> list[Period]:
         month = Period(f"{first.day}–{month.end.day} {month.name}", first, month.end)
     later = [
         following._replace(before=calendar_period(following.start - 360 * DAY, "M")),
-        quarter._replace(before=calendar_period(quarter.start - DAY, "Q")),
+        quarter._replace(before=calendar_period(quarter.start - DAY, "Q")._replace(name="last quarter")),
         year._replace(before=calendar_period(year.start - DAY, "Y")),
     ]
     fitting = [period for period in later if period.start >= first or outlook.kind == Kind.LEVEL]

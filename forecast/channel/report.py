@@ -85,6 +85,10 @@ def report(
     )
 
 
+def is_report(data: bytes) -> bool:
+    return b'<meta name="generator" content="Viewcast">' in data[:200]
+
+
 def _chart(outlook: Outlook, period: Period) -> dict[str, Any]:
     """The coordinates of an SVG chart. The dashboard's own charts need a script to be drawn."""
     start, end, last = pd.Timestamp(period.start), pd.Timestamp(period.end), outlook.history.index[-1]

@@ -22,7 +22,7 @@ def ahead(history: pd.Series, daily: pd.DataFrame, unusual: pd.DataFrame, label:
     past = history.iloc[-max(3 * len(daily), _FEWEST_PAST_DAYS) :]
     rows = pd.concat([past.rename("actual").to_frame(), daily]).rename_axis("date").reset_index()
     rows["unusual"] = rows["actual"].where(rows["date"].isin(unusual.index))
-    return _figure(rows.assign(start=daily.index[0]), label, kind_of(history), 320)
+    return _figure(rows.assign(start=daily.index[0]), label, kind_of(history), 360)
 
 
 def plot(history: pd.Series, daily: pd.DataFrame, label: str) -> Any:
@@ -31,7 +31,7 @@ def plot(history: pd.Series, daily: pd.DataFrame, label: str) -> Any:
 
 
 def past(forecasts: pd.DataFrame, label: str, kind: Kind) -> theme.Figure:
-    return _figure(forecasts.asfreq("D").reset_index(), label, kind, 260)
+    return _figure(forecasts.asfreq("D").reset_index(), label, kind, 300)
 
 
 def plan(
@@ -54,7 +54,7 @@ def plan(
         ticks.encode(date_axis(), kinds, y=alt.value(alt.expr("height - 5"))),
         pointer(date_axis(), "date", [date_tip(), *(count_tip(*tip) for tip in tips.items())]),
     ]
-    return theme.figure(alt.layer(*layers), 300, rows=rows)
+    return theme.figure(alt.layer(*layers), 340, rows=rows)
 
 
 def pointer(x: alt.X, field: str, tips: list[alt.Tooltip]) -> alt.Chart:

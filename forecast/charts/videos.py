@@ -37,4 +37,4 @@ def curve(rows: pd.DataFrame, others: pd.DataFrame, label: str) -> theme.Figure:
         layer("This video", "total").mark_line(strokeWidth=3),
         pointer(age, "age", tips),
     ]
-    return theme.figure(alt.layer(*layers), 300, rows=rows, others=others)
+    return theme.figure(alt.layer(*layers), 360, rows=rows, others=others)

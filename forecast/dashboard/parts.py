@@ -36,6 +36,11 @@ def title(text: str, channel: Channel, of_group: bool = True) -> Any:
     return row
 
 
+def named(page: str, subject: str) -> str:
+    """A page's title, with what it is about unless that is plain views."""
+    return page if subject == "Views" else f"{page} · {subject}"
+
+
 def cards(count: int) -> list[Any]:
     """Side by side, as many as fit."""
     row = st.container(horizontal=True)

@@ -65,8 +65,8 @@ def goals_panel(results: Results, planned: Covariates | None) -> None:
 
     @cache
     def outlook(metric: str, covariates: Covariates) -> Outlook:
-        if metric == reading.label and covariates == results.covariates:
-            return results.outlook()
+        if metric == reading.label:
+            return forecasts.outlook_of(reading, covariates)
         return forecasts.farthest(metrics[metric], covariates)
 
     for place, goal in enumerate(shown):
@@ -111,8 +111,6 @@ def _answer(
         )
 
     try:
-        if goal.metric == results.channel.label:
-            results.outlook()
         usual, with_plan = results.computed(f"goal {place}", compute, goal, so_far, planned)
     except InputError as error:
         st.markdown(f"**{literal(goals.title(goal))}**")
@@ -163,7 +161,9 @@ def _form(
             raise SettingsError("A goal must be more than 0.")
         put(replace(goal, target=target))
 
-    with st.container(horizontal=True, vertical_alignment="top"):
+    # A preset is complete as it is, so its fields are folded away.
+    fold = st.expander("Change", expanded=so_far is None, type="compact") if goal.need else st.container()
+    with fold, st.container(horizontal=True, vertical_alignment="top"):
         with st.container(width=150):
             amount_field(
                 "Goal", f"goal_target_{place}", goal.target, set_target, placeholder="Such as 100,000"
