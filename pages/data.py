@@ -1,10 +1,10 @@
-"""What was read from the file, and controls to correct it."""
+"""What was read from the files, and controls to correct it."""
 
 import streamlit as st
 
 from forecast.channel import seasonality
 from forecast.charts import history
-from forecast.dashboard.data import corrections
+from forecast.dashboard.data import corrections, file_list
 from forecast.dashboard.download import download
 from forecast.dashboard.drawing import draw
 from forecast.dashboard.frame.channel_bar import show_notes
@@ -32,11 +32,12 @@ download(
     "text/csv",
     help="One row per day, with missing days left empty.",
 )
+file_list(channel)
 
 week, year = remember(
     "seasonality", channel.key, lambda: (seasonality.weekly(views), seasonality.yearly(views))
 )
-for column, lift, title, slot, needs in zip(
+for column, seasonal, title, slot, needs in zip(
     st.columns(2, border=True),
     (week, year),
     ("The usual week", "The usual year"),
@@ -46,7 +47,7 @@ for column, lift, title, slot, needs in zip(
 ):
     with column:
         st.subheader(title, anchor=False)
-        if lift is None:
+        if seasonal is None:
             st.caption(f"This needs {needs} of days.")
         else:
-            draw(history.pattern(lift, slot))
+            draw(history.pattern(seasonal.lift, slot, seasonal.in_percent))

@@ -29,14 +29,17 @@ def series(views: pd.Series, label: str) -> theme.Figure:
     return theme.figure(alt.layer(*layers), 320, **tables)
 
 
-def pattern(lift: pd.Series, title: str) -> theme.Figure:
+def pattern(lift: pd.Series, title: str, in_percent: bool = True) -> theme.Figure:
     chart = (
         theme.table()
         .mark_bar(color=theme.ACTUAL)
         .encode(
             alt.X("slot:N", title=title, sort=None, axis=alt.Axis(labelAngle=0)),
-            alt.Y("lift:Q", title="Above or below usual (%)"),
-            tooltip=[alt.Tooltip("slot:N", title=title), alt.Tooltip("lift:Q", title="%", format="+.1f")],
+            alt.Y("lift:Q", title="Above or below usual" + " (%)" * in_percent),
+            tooltip=[
+                alt.Tooltip("slot:N", title=title),
+                alt.Tooltip("lift:Q", title="%" if in_percent else "Difference", format="+,.3~r"),
+            ],
         )
     )
     return theme.figure(chart, 240, rows=pd.DataFrame({"slot": lift.index, "lift": lift.to_numpy()}))

@@ -28,4 +28,5 @@ def download(label: str, make: Callable[[], str | bytes], name: str, mime: str, 
         store.put(f"download {name}", _Served(data, name, mime))
         return data
 
-    st.download_button(label, serve, name, mime, on_click="ignore", **{"icon": ":material/download:"} | looks)
+    looks.setdefault("icon", ":material/download:")
+    st.download_button(label, serve, name, mime, on_click="ignore", **looks)

@@ -1,9 +1,8 @@
 """The frame around every page: navigation, the channel bar and errors."""
 
-from pathlib import Path
-
 import streamlit as st
 
+from forecast.dashboard.frame import keeping
 from forecast.dashboard.frame.channel_bar import channel_bar
 from forecast.dashboard.hosting.internals import this_run
 from forecast.dashboard.hosting.startup import prepare, warm_up
@@ -27,23 +26,30 @@ _PAGES = {
         "lessons": ("Lessons", "school"),
     },
 }
-_SCRIPT = (Path(__file__).parent / "frame" / "browser.js").read_text("utf-8")
-_SIDEBAR_PIXELS = 200
-_STYLE = "<style>.stMainBlockContainer {padding: 3.75rem min(2rem, 4vw) 4rem; max-width: 78rem}</style>"
+_STYLE = """<style>
+.stMainBlockContainer {padding: 3.75rem min(2rem, 4vw) 4rem; max-width: 78rem}
+.stSidebar[data-collapsed=false] {width: 12.5rem !important; min-width: 0}
+.st-key-bar_uploader section {flex-direction: row; align-items: center}
+.st-key-bar_buttons {row-gap: 0}
+.st-key-bar_buttons button[kind=tertiary] {min-height: 2rem}
+[class*=st-key-browser] {display: none}
+</style>"""
 
 
 def main() -> None:
     page = _navigation()
     st.html(_STYLE)
-    with st.sidebar:
-        st.components.v2.component("frame", js=_SCRIPT)()
     prepare()
     tidy()
     guest = visitor()
     try:
+        keeping.listen()
         this_run.channel = channel_bar()
+        # A page may stop the run early, or add to the notebook.
+        kept = keeping.keep()
         if this_run.channel:
             page.run()
+            keeping.keep(kept)
     except ViewcastError as error:
         st.error(literal(error), icon=":material/error:")
     except Exception as error:
@@ -64,7 +70,7 @@ def begin() -> Channel:
 
 
 def _navigation() -> st.Page:
-    st.set_page_config("Viewcast", "📈", layout="wide", initial_sidebar_state=_SIDEBAR_PIXELS)
+    st.set_page_config("Viewcast", "📈", layout="wide")
     groups = {
         group: [
             st.Page(ROOT / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import uuid4
 
 import pandas as pd
@@ -43,21 +43,36 @@ class Channel:
         return self.reading.label
 
 
-class Upload(NamedTuple):
-    """The visitor's file. Its bytes are in their store."""
+@dataclass
+class Browser:
+    """What the visitor's browser is to keep. It acts when one of the counts, or the `visit`, changes."""
 
-    id: str
-    name: str
-    size: int
+    keeps: bool = False
+    visit: str = field(default_factory=lambda: uuid4().hex)
+    claims: int = 0
+    erasures: int = 0
+    restoring: str = ""
+
+    def keep(self, chosen: bool) -> None:
+        self.keeps = chosen
+        self.claims, self.erasures = self.claims + chosen, self.erasures + (not chosen)
 
 
 @dataclass
 class Visitor:
-    upload: Upload | None = None
-    corrections: dict[str, Any] = field(default_factory=dict)
+    """Their files are in the `store`. `uploaded` has the ids of those, which outlast them there.
+
+    `pending` has the corrections that are not in use yet, or cannot be used: each export's by its id, and
+    under "" those of the whole history. `notice` is shown until the visitor's files change.
+    """
+
+    uploaded: set[str] = field(default_factory=set)
+    pending: dict[str, dict[str, Any]] = field(default_factory=dict)
     covariates: Covariates = field(default_factory=lambda: Covariates(SAMPLE_COUNTRY))
     typed_events: str = ""
     notebook: Notebook = field(default_factory=Notebook)
+    notice: str = ""
+    browser: Browser = field(default_factory=Browser)
     store: Store = field(default_factory=Store)
 
     @property
@@ -65,9 +80,12 @@ class Visitor:
         """The model that the visitor loaded, or else the one trained on this file."""
         return self.store.get("loaded model") or self.store.get("model")
 
+    def correct(self, export_id: str, option: str, value: object) -> None:
+        self.pending.setdefault(export_id, {})[option] = value
+
     def show_group(self, name: str | None) -> None:
         """Make this group the series on show, or with None the whole channel."""
-        self.corrections["group"] = name
+        self.correct("", "group", name)
 
     def use_special_days(self, covariates: Covariates) -> None:
         """Put this country and these events in place of the visitor's."""

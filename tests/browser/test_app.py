@@ -36,8 +36,8 @@ def test_two_visitors_see_only_their_own(browse, upload, daily, log):
     expect(second.get_by_text("Sample channel (simulated)")).to_be_visible()
     upload(second, "secret-two.csv", daily([222] * 120))
     first.get_by_text("90", exact=True).first.click()
-    for page, own, other in ((first, "777", "two"), (second, "1,550", "one")):
-        expect(page.get_by_test_id("stMetricValue").first).to_have_text(own)
+    for page, own, other in ((first, "3,330", "two"), (second, "6,660", "one")):
+        expect(page.get_by_test_id("stMetricValue").last).to_have_text(own)
         assert f"secret-{other}" not in page.content()
         assert "secret" not in page.url
     assert "secret" not in log.read_text()

@@ -1,16 +1,15 @@
-"""The bar above every page: the upload, what was read, and the special days."""
+"""The bar above every page: the uploader, what was read, the special days, and Save."""
 
 import streamlit as st
 
 from forecast.calendars import place_name
 from forecast.dashboard import upload
+from forecast.dashboard.frame import keeping, questions
 from forecast.dashboard.frame.special_days import special_days, unread_events
 from forecast.dashboard.hosting.files import uploader
 from forecast.dashboard.text import literal
 from forecast.dashboard.visitor import Channel, visitor
-from forecast.errors import InputError
 from forecast.intake import Reading
-from forecast.intake.options import ORDERS
 from forecast.phrases import counted, day_text
 
 _STEPS = """
@@ -18,75 +17,73 @@ _STEPS = """
 2. Set the dates to **Lifetime**, with **Views** as the metric.
 3. Choose **Export**, then **.csv**, and upload the zip as it is.
 
+Add a fresh export each week, or exports of other metrics and breakdowns: they all become one history.
 Exports from Google Analytics, Search Console, Meta, TikTok, Spotify and Wikimedia work too, as does
-any sheet with a date and a count. Your file is held in memory for your visit, and is never saved.
+any sheet with a date and a count. The server holds your files in memory for your visit, and never saves them.
 """
-_MOST_OFFERED = 50
+_UPLOADER_PIXELS = 250
+_GONE = "The server no longer holds your file: it was unused for long, or memory ran short. Upload it again."
 
 
 def channel_bar() -> Channel | None:
-    """The visitor's channel, or None once the reason for refusing their file is on the page."""
+    """The visitor's channel, or None once the reason why they have none is on the page."""
     guest = visitor()
-    with st.container(border=True):
-        about, drop = st.columns([3, 2], vertical_alignment="center")
-        heading, buttons = about.empty(), about.container(horizontal=True, gap="xsmall")
-        with drop:
-            help = "A CSV, TSV, xlsx or zip export. A new one replaces the one on show."
-            uploader("upload", "Your daily views", upload.switch_to, help=help)
-    buttons.popover("How to export", icon=":material/help:", help="Get your file.").markdown(_STEPS)
-    with buttons.popover("Holidays and events", icon=":material/event:", help="Say which days are special."):
-        special_days()
-    unread_events()
-    country, events = guest.covariates.country, guest.covariates.events
-
-    key, reading = upload.reading()
-    name = guest.upload.name if guest.upload else "Sample channel (simulated)"
-    if isinstance(reading, InputError):
-        heading.markdown(f"**{literal(name)}** could not be used.")
-        with buttons:
-            _remove_button()
-        _refusal(reading)
-        return None
-    days = reading.views.index
-    facts = [f"{counted(len(days), 'day')}, {day_text(days[0])} to {day_text(days[-1])}"]
-    facts += [f"holidays of {place_name(country)}"] if country else []
-    facts += [counted(len(events), "event")] if events else []
-    heading.markdown(f"**{literal(name)}** · {' · '.join(facts)}")
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        about = st.container(gap="xxsmall")
+        heading = about.empty()
+        buttons = about.container(horizontal=True, vertical_alignment="center", key="bar_buttons")
+        with st.container(width=_UPLOADER_PIXELS, key="bar_uploader"):
+            label = "Your exports, or your saved channel"
+            uploader("upload", label, upload.take, accept_multiple_files=True, label_visibility="collapsed")
+    # One container, so that a message that comes or goes moves nothing on the page below.
+    messages = st.container()
+    with messages:
+        outcome = upload.settle()
+    channel = outcome and outcome.channel
+    heading.markdown(_heading(outcome))
     with buttons:
-        if reading.notes:
-            noted = "What was repaired or assumed in your file."
-            with st.popover(counted(len(reading.notes), "note"), icon=":material/info:", help=noted):
-                show_notes(reading)
-        _remove_button()
-    return Channel(key, reading, guest.upload is None, guest.covariates)
+        st.popover("How to export", icon=":material/help:", type="tertiary", help="Get your file.").markdown(
+            _STEPS
+        )
+        help = "Say which days are special."
+        with st.popover("Holidays and events", icon=":material/event:", type="tertiary", help=help):
+            special_days()
+        if channel and (notes := channel.reading.notes):
+            help = "What was repaired or assumed in your files."
+            with st.popover(counted(len(notes), "note"), icon=":material/info:", type="tertiary", help=help):
+                show_notes(channel.reading)
+        if channel and not channel.is_sample:
+            keeping.controls()
+        if guest.uploaded:
+            help = "Erase your files and results from the server and this browser, and go back to the sample."
+            st.button("Remove", icon=":material/close:", type="tertiary", on_click=upload.remove, help=help)
+    with messages:
+        if guest.notice:
+            st.info(guest.notice, icon=":material/info:")
+        if outcome:
+            questions.ask(outcome)
+        else:
+            st.error(_GONE, icon=":material/error:")
+        unread_events()
+        if not channel:
+            st.markdown(_STEPS)
+    return channel
 
 
 def show_notes(reading: Reading) -> None:
     st.markdown("\n".join(f"- {literal(note)}" for note in reading.notes))
 
 
-def _remove_button() -> None:
-    if visitor().upload:
-        help = "Erase your file and its results from the server, and go back to the sample."
-        st.button("Remove", icon=":material/close:", on_click=upload.switch_to, args=[None], help=help)
-
-
-def _refusal(error: InputError) -> None:
-    guest = visitor()
-    st.error(literal(error), icon=":material/error:")
-    if error.option and error.choices:
-        names = ORDERS if error.option == "date_order" else {}
-        choice = st.selectbox(
-            error.option.replace("_", " ").capitalize(),
-            error.choices[:_MOST_OFFERED],
-            index=None,
-            format_func=lambda value: names.get(value, value),
-            help="The file can be read in more than one way. Choose the right one.",
-            width=360,
-        )
-        if choice is not None:
-            guest.corrections[error.option] = choice
-            st.rerun()
-    if guest.corrections:
-        st.button("Undo my corrections", on_click=guest.corrections.clear, help="Read the file afresh.")
-    st.markdown(_STEPS)
+def _heading(outcome: upload.Outcome | None) -> str:
+    if not outcome:
+        return "**Your channel** is gone from the server."
+    files, channel = outcome.files, outcome.channel
+    exports = files.history.exports or files.waiting
+    name = exports[0].name if len(exports) == 1 else counted(len(exports), "file")
+    if not channel:
+        return f"**{literal(name)}** could not be used."
+    days, country, events = channel.views.index, channel.covariates.country, channel.covariates.events
+    facts = [f"{counted(len(days), 'day')}, {day_text(days[0])} to {day_text(days[-1])}"]
+    facts += [f"holidays of {literal(place_name(country))}"] if country else []
+    facts += [counted(len(events), "event")] if events else []
+    return f"**{'Sample channel (simulated)' if files.is_sample else literal(name)}** · {' · '.join(facts)}"

@@ -22,6 +22,11 @@ def server_started() -> bool:
     return runtime.exists()
 
 
+def in_a_run() -> bool:
+    """False while a download is being made."""
+    return get_script_run_ctx(suppress_warning=True) is not None
+
+
 def release_uploads() -> None:
     """Streamlit would hold each of this visitor's uploads until the visit ends."""
     if run := get_script_run_ctx():

@@ -10,7 +10,7 @@ from typing import Any
 
 import streamlit as st
 
-from forecast.dashboard.hosting.internals import heed_visitor
+from forecast.dashboard.hosting.internals import heed_visitor, in_a_run
 from forecast.dashboard.hosting.limits import job_bytes, limit
 from forecast.dashboard.hosting.memory import release
 from forecast.stopping import watched
@@ -72,17 +72,18 @@ def job(memory: int | None = None, doing: str = "") -> Iterator[None]:
     does not wait behind the long ones. The queue's notice, and then a spinner that says `doing`,
     stand in the current container, so call this where the result will be.
     """
-    shown, notice = 0, cache(st.empty)
+    shown, notice, attended = 0, cache(st.empty), in_a_run()
+    heed = heed_visitor if attended else lambda: None
 
     def waiting(ahead: int) -> None:
         nonlocal shown
-        heed_visitor()
-        if ahead != shown:
+        heed()
+        if attended and ahead != shown:
             shown = ahead
             notice().info(f"You are in the queue, with {ahead} ahead of you.", icon=":material/hourglass:")
 
     turn = _QUICK.turn(waiting) if memory is None else _LONG.turn(waiting, memory)
-    with turn, watched(every(_POLL_SECONDS, 0, heed_visitor)):
+    with turn, watched(every(_POLL_SECONDS, 0, heed)):
         if shown:
             notice().empty()
         try:

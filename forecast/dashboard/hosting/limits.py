@@ -14,7 +14,6 @@ _DEFAULTS = {
     "KEEP_MB": (30, 2000),
     "KEEP_MINUTES": (60, 7 * 24 * 60),
     "JOBS": (2, 2),
-    "THREADS": (1, 1),
 }
 _ADVICE = "Choose a smaller network or fewer epochs or runs."
 

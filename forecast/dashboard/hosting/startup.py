@@ -1,6 +1,5 @@
 """Starting the server, and loading libraries while nobody waits for them."""
 
-import os
 import runpy
 import sys
 import threading
@@ -9,14 +8,17 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
 
+from threadpoolctl import threadpool_limits
+
+from forecast.dashboard import THREADS
 from forecast.dashboard.hosting.internals import keep_uploads_in_memory, server_started
-from forecast.dashboard.hosting.limits import file_limits, limit
+from forecast.dashboard.hosting.limits import file_limits
 from forecast.dashboard.hosting.memory import share_one_heap
 from forecast.importing import lasting_imports
 from forecast.resources import APP
 
 _FOR_THE_FIRST_PAGE = ("forecast.dashboard.page", "forecast.charts.outlook")
-_FOR_TRAINING = ("torch", "forecast.learning.trainer")
+_FOR_TRAINING = ("torch", "scipy.stats", "forecast.dashboard.training.panels")
 # The browser draws the first page in this time.
 _PAUSE_SECONDS = 1.5
 _once = threading.Lock()
@@ -45,9 +47,12 @@ def warm_up() -> None:
 def _prepare() -> None:
     share_one_heap()
     keep_uploads_in_memory(2 * file_limits().bytes)
-    # Torch reads these when it is imported. It cannot see a container's CPU quota, and these networks
-    # gain little from more threads.
-    os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS"), str(limit("THREADS"))))
+    # On a cold server, a deep link runs a page's own imports before this package's first line.
+    arrow = import_module("pyarrow")
+    arrow.set_memory_pool(arrow.system_memory_pool())
+    threadpool_limits(THREADS, "blas")
+    if "torch" in sys.modules:
+        import_module("torch").set_num_threads(THREADS)
 
 
 @cache

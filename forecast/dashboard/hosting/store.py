@@ -28,7 +28,7 @@ class Store:
 
     def __init__(self) -> None:
         self._items: dict[str, _Item] = {}
-        self._weighed, self._beside = time.monotonic(), 0
+        self._weighed, self._beside = time.monotonic(), _Item(None, None, 0, 0)
         with _lock:
             _stores.add(self)
 
@@ -56,21 +56,24 @@ class Store:
     def reweigh(self, beside: Any = None) -> None:
         """Weigh again what was used since the last time, as a list or a cache may have grown in place.
 
-        `beside` is kept elsewhere for the visitor. It takes its share of the allowance, but is never dropped.
+        `beside` is a frozen value that is kept elsewhere. It takes its share, but is never dropped.
         """
         with _lock:
             used = {slot: item for slot, item in self._items.items() if item.used >= self._weighed}
         sizes = {slot: weigh((item.key, item.value)) for slot, item in used.items()}
-        self._weighed, self._beside = time.monotonic(), weigh(beside)
+        self._weighed = time.monotonic()
+        if beside is not self._beside.value:
+            self._beside = _Item(None, beside, weigh(beside), 0)
         with _lock:
             for slot, size in sizes.items():
                 if (item := self._items.get(slot)) and item.value is used[slot].value:
                     self._items[slot] = item._replace(size=size)
         tidy()
 
-    def clear(self, keep: str | None = None) -> None:
+    def clear(self, keep: tuple[str, ...] = ()) -> None:
+        """Drop all but the slots whose names start with one of `keep`."""
         with _lock:
-            self._items = {slot: item for slot, item in self._items.items() if slot == keep}
+            self._items = {slot: item for slot, item in self._items.items() if slot.startswith(keep)}
 
 
 # The set is weak, so a store goes when its visitor's session does.
@@ -82,7 +85,7 @@ def tidy() -> None:
     """Drop what has expired, and then the largest and longest unused until the rest fits the allowance."""
     room, lifetime = max(limit("KEEP_MB") * MB, 2 * file_limits().bytes), 60 * limit("KEEP_MINUTES")
     with _lock:
-        now, room = time.monotonic(), room - sum(store._beside for store in _stores)
+        now, room = time.monotonic(), room - sum(store._beside.size for store in _stores)
         everything = [(store, slot, item) for store in _stores for slot, item in store._items.items()]
         for store, slot, item in sorted(everything, key=lambda each: each[2].size * (1 + now - each[2].used)):
             if item.size <= room and now - item.used < lifetime:
