@@ -55,6 +55,19 @@ class Breakdown:
             words += f" The biggest change ahead is in {quoted(named.loc[most, 'name'])}: {move}."
         return words
 
+    def footnote(self, by: str) -> str:
+        sentences = [
+            f"The last days are {day_text(self.since)} to {day_text(self.until)}.",
+            f"The rows add up to {exact(self.parts['forecast'].sum())}.",
+        ]
+        if abs(self.adjustment) >= 0.0005:
+            way = "raised" if self.adjustment > 0 else "lowered"
+            sentences.append(f"To do so, each part's own forecast is {way} by {abs(self.adjustment):.1%}.")
+        if REST in self.parts.index:
+            rest = "other videos, and those yet to come" if by == VIDEO else "what the export does not split"
+            sentences.append(f"{quoted(self.parts['name'][REST])} is {rest}.")
+        return " ".join(sentences)
+
 
 def breakdown(reading: Reading, by: str, outlook: Outlook, days: int, covariates: Covariates) -> Breakdown:
     """The next `days` days of `outlook`, which is the whole's, split by one of `reading.breakdowns`."""

@@ -3,14 +3,12 @@
 import streamlit as st
 
 from forecast.channel import forecasts
-from forecast.channel.amounts import exact
-from forecast.channel.breakdown import Breakdown, breakdown
+from forecast.channel.breakdown import MOST_JUDGED, REST, Breakdown, breakdown
 from forecast.channel.periods import next_days
 from forecast.dashboard.download import download
 from forecast.dashboard.results import Results
 from forecast.dashboard.text import literal
 from forecast.dashboard.visitor import Channel, showing, visitor
-from forecast.phrases import day_text
 from forecast.tables import to_csv
 
 _STEPS = """
@@ -53,21 +51,7 @@ def parts(channel: Channel) -> None:
     st.subheader(f"{found.whole.period.name}: {found.whole.words()}", anchor=False)
     st.markdown(literal(found.words()))
     _table(found, by, days)
-    st.caption(
-        f"Click a row to open it on Forecast. The rows add up to {exact(found.parts['forecast'].sum())}"
-        + (
-            f", for which each part's own forecast is {'raised' if found.adjustment > 0 else 'lowered'} by "
-            f"{abs(found.adjustment):.1%}. "
-            if abs(found.adjustment) >= 0.0005
-            else ". "
-        )
-        + f"The last days are {day_text(found.since)} to {day_text(found.until)}."
-        + (
-            f" {found.parts.loc['', 'name']} is what your export does not split."
-            if "" in found.parts.index
-            else ""
-        )
-    )
+    st.caption(f"Click a row to open it on Forecast. {found.footnote(by)}")
 
 
 def _choice(key: str, options: list, usual: int) -> dict:
@@ -89,20 +73,24 @@ def _table(found: Breakdown, by: str, days: int) -> None:
         ),
         "change": columns.NumberColumn("Change", format="%+,.0f%%"),
         "share": columns.ProgressColumn("Share", format="%.1f%%", min_value=0, max_value=100, width=130),
-        "trend": columns.AreaChartColumn("Lately", y_min=None, width=130),
-        "unusual": columns.TextColumn("Unusual day"),
+        "trend": columns.AreaChartColumn("Lately", y_min=None if found.whole.signed else 0, width=130),
+        "unusual": columns.TextColumn(
+            "Unusual day",
+            help=f"The latest of the last {forecasts.JUDGED_DAYS} days that was far from what was expected. "
+            f"In a long list, the {MOST_JUDGED} parts with the largest jumps are checked.",
+        ),
     }
     shown = parts.assign(change=(100 * parts["change"]).round() + 0, share=100 * parts["share"])[list(config)]
     event = st.dataframe(
-        shown.dropna(how="all", axis=1),
+        shown.drop(columns=[name for name in ("change", "share") if shown[name].isna().all()]),
         hide_index=True,
         column_config=config,
         placeholder="–",
         height=_ROW_PIXELS * (min(len(shown), _MOST_ROWS_SHOWN) + 1) + 3,
-        key=f"parts {by} {days}",
+        key=f"parts {by} {days} {len(parts)}",
         on_select="rerun",
         selection_mode="single-cell",
     )
-    if (cells := event.selection.cells) and cells[0][0] < len(parts) and (name := parts.index[cells[0][0]]):
+    if (cells := event.selection.cells) and (name := parts.index[cells[0][0]]) != REST:
         visitor().show_group(name)
         st.switch_page("pages/home.py")
