@@ -10,23 +10,27 @@ from forecast.intake.limits import MB, Limits
 from forecast.intake.options import ALL_GROUPS, Corrections, choice_name
 
 if TYPE_CHECKING:
+    from forecast.intake.agreement import OtherChannelError
     from forecast.intake.files.sources import ZIP_ERRORS, contents, open_zip
+    from forecast.intake.layout.checks import NoDaysError
     from forecast.intake.layout.words import measure_of
-    from forecast.intake.merging import OtherChannelError, merge
+    from forecast.intake.merging import merge
     from forecast.intake.reader import read, read_each
     from forecast.intake.reading import VIDEO, Reading
 
 _HOMES = {
+    "agreement": ("OtherChannelError",),
     "files.sources": ("ZIP_ERRORS", "contents", "open_zip"),
+    "layout.checks": ("NoDaysError",),
     "layout.words": ("measure_of",),
-    "merging": ("OtherChannelError", "merge"),
+    "merging": ("merge",),
     "reader": ("read", "read_each"),
     "reading": ("VIDEO", "Reading"),
 }
 
 __all__ = [
-    "ALL_GROUPS", "MB", "VIDEO", "ZIP_ERRORS", "Corrections", "Limits", "OtherChannelError", "Reading",
-    "choice_name", "contents", "measure_of", "merge", "open_zip", "read", "read_each",
+    "ALL_GROUPS", "MB", "VIDEO", "ZIP_ERRORS", "Corrections", "Limits", "NoDaysError", "OtherChannelError",
+    "Reading", "choice_name", "contents", "measure_of", "merge", "open_zip", "read", "read_each",
 ]  # fmt: skip
 
 

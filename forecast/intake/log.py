@@ -1,6 +1,6 @@
 """What one reading assumed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -33,6 +33,9 @@ class Log:
         if (value := default if value is None else value) is not None:
             self.chosen[option] = value
         return value
+
+    def offer(self, option: str, more: Iterable[str]) -> None:
+        self.choices[option] = tuple(dict.fromkeys([*self.choices.get(option, ()), *more]))
 
     def copy(self, wanted: Corrections | None = None) -> "Log":
         return Log(wanted or self.wanted, list(self.notes), dict(self.choices), dict(self.chosen))

@@ -1,6 +1,6 @@
 """Read files: choose a table, its column and its group, and gather what else they hold."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -21,7 +21,7 @@ from forecast.intake.layout.checks import NoDaysError
 from forecast.intake.layout.metrics import Metric, chosen_metric, in_file_order
 from forecast.intake.layout.videos import joined_videos
 from forecast.intake.limits import Limits
-from forecast.intake.merging import group_names, merged, with_group, with_tables
+from forecast.intake.merging import merged, with_group, with_tables
 from forecast.intake.options import ALL_GROUPS, Corrections
 from forecast.intake.reading import Reading
 from forecast.phrases import quoted
@@ -42,18 +42,13 @@ def read(
     The `corrections` are the fields of `Corrections`.
     """
     wanted, today = Corrections.of(corrections), today or date.today()
-    sources = (
-        list(source)
-        if isinstance(source, list | tuple | Iterator) and not hasattr(source, "read")
-        else [source]
-    )
-    if not sources:
+    is_list = isinstance(source, list | tuple | Iterator) and not hasattr(source, "read")
+    if not (sources := list(source) if is_list else [source]):
         raise InputError("The list of files is empty.")
     if len(sources) > 1 or isinstance(sources[0], Reading):
         return _several(sources, wanted, limits, today)
-    wanted = _with_own_kind(sources[0], wanted)
     return _file(
-        contents_of(sheets(sources[0], limits, wanted.encoding), wanted, limits, today), wanted, limits, today
+        sheets(sources[0], limits, wanted.encoding), _with_own_kind(sources[0], wanted), limits, today
     )
 
 
@@ -98,7 +93,7 @@ def _with_own_kind(source: object, wanted: Corrections) -> Corrections:
 def _several(sources: list[Source | Reading], wanted: Corrections, limits: Limits, today: date) -> Reading:
     """Studio's files may come unzipped, and its table has no days. It still gives its videos."""
     readings: list[Reading] = []
-    dayless: list[NoDaysError] = []
+    dayless: list[tuple[str, NoDaysError]] = []
     for place, source in enumerate(sources):
         try:
             if not isinstance(source, Reading):
@@ -106,15 +101,17 @@ def _several(sources: list[Source | Reading], wanted: Corrections, limits: Limit
                 source = _one_of_several(sheets(source, limits, wanted.encoding), own, limits, today)
             readings.append(source)
         except InputError as error:
-            name = Path(source).name if isinstance(source, str | Path) else getattr(source, "name", None)
-            error.args = (f"{quoted(name) if isinstance(name, str) else f'File {place + 1}'}: {error}",)
+            path = source if isinstance(source, str | Path) else getattr(source, "name", None)
+            name = quoted(Path(path).name) if isinstance(path, str | Path) else f"file {place + 1}"
+            error.args = (f"In {name}: {error}",)
             if not isinstance(error, NoDaysError):
                 raise
-            dayless.append(error.with_traceback(None))
+            dayless.append((name, error.with_traceback(None)))
     if not readings:
-        raise dayless[0]
-    result = merged(readings, wanted, limits, joined_videos(error.videos for error in dayless))
-    result.notes.extend(f"Nothing was read from {error}" for error in dayless if error.videos is None)
+        raise dayless[0][1]
+    result = merged(readings, wanted, limits, joined_videos(error.videos for _, error in dayless))
+    for name in (name for name, error in dayless if error.videos is None):
+        result.notes.append(f"Nothing was read from {name}, as it has no count for every day.")
     return result
 
 
@@ -123,7 +120,7 @@ def _one_of_several(found: list[Sheet], wanted: Corrections, limits: Limits, tod
     group, wanted = wanted.group, replace(wanted, group=None)
     while True:
         try:
-            return _file(contents_of(found, wanted, limits, today), wanted, limits, today)
+            return _file(found, wanted, limits, today)
         except InputError as error:
             if error.option == "group" and group:
                 wanted, group = replace(wanted, group=group), None
@@ -135,8 +132,9 @@ def _one_of_several(found: list[Sheet], wanted: Corrections, limits: Limits, tod
                 raise
 
 
-def _file(contents: Contents, wanted: Corrections, limits: Limits, today: date) -> Reading:
+def _file(found_sheets: list[Sheet], wanted: Corrections, limits: Limits, today: date) -> Reading:
     """A group is read from its own table, which has its other metrics too."""
+    contents = contents_of(found_sheets, wanted, limits, today)
     if wanted.group in (None, ALL_GROUPS):
         return _whole(contents, wanted, limits, today)
     ungrouped = replace(wanted, group=None)
@@ -152,7 +150,7 @@ def _file(contents: Contents, wanted: Corrections, limits: Limits, today: date) 
     if wanted.metric is None and found.has_metric(whole.label):
         log = log.copy(replace(wanted, metric=whole.label))
     part = table_reading(found, log, limits, today, whole)
-    part.choices["group"] = _union(whole.choices["group"], part.choices["group"])
+    part.choices["group"] = tuple(dict.fromkeys([*whole.choices["group"], *part.choices["group"]]))
     return part
 
 
@@ -168,18 +166,9 @@ def _whole(contents: Contents, wanted: Corrections, limits: Limits, today: date)
         with suppress(InputError):
             others.append(table_reading(other, other.log.copy(own), limits, today))
         if wanted.table is None:
-            main.choices["metric"] = _union(
-                main.choices["metric"], (each.label for each in in_file_order(other.metrics))
-            )
-    if not others and contents.videos is None and not main.breakdowns:
-        return main
-    result = with_tables(main, others, contents.videos, limits)
-    result.choices["group"] = _union(group_names(result), main.choices["group"])
-    return result
-
-
-def _union(first: Iterable[str], second: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([*first, *second]))
+            log.offer("metric", (each.label for each in in_file_order(other.metrics)))
+    is_all = not others and contents.videos is None and not main.breakdowns
+    return main if is_all else with_tables(main, others, contents.videos, limits)
 
 
 def _or_error(make: Callable[..., Reading], *arguments: Any) -> Reading | InputError:

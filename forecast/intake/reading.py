@@ -50,6 +50,7 @@ class Reading:
     def __post_init__(self) -> None:
         kinds = {name: Kind(kind) for name, kind in self.kinds.items()}
         self.views.attrs["kind"] = kinds.get(self.label) or kind_of(self.views)
+        self.views.attrs["label"] = self.label
         object.__setattr__(self, "kinds", kinds | {self.label: self.kind})
         if self.label not in self.metrics:
             alone = pd.DataFrame({self.label: self.views.to_numpy()}, self.views.index)
@@ -83,7 +84,7 @@ class Reading:
             raise InputError(f"There is no metric {quoted(name)}, only {listed(offered)}.", "metric", offered)
         column = self.metrics[name]
         result = column.loc[column.first_valid_index() : column.last_valid_index()].copy()
-        result.attrs = {"kind": self.kinds.get(name) or kind_of(result)}
+        result.attrs = {"kind": self.kinds.get(name) or kind_of(result), "label": name}
         return result
 
     def __repr__(self) -> str:

@@ -4,11 +4,13 @@ import csv
 import io
 import zipfile
 from datetime import date
+from xml.sax.saxutils import escape
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+import xlwt
 
 import forecast
 
@@ -64,6 +66,46 @@ def workbook(**sheets):
             sheet.append(row)
     book.save(out)
     return out.getvalue()
+
+
+def xls(table):
+    book, out = xlwt.Workbook(), io.BytesIO()
+    sheet, dated = book.add_sheet("Days"), xlwt.easyxf(num_format_str="YYYY-MM-DD")
+    for row, cells in table.items() if isinstance(table, dict) else enumerate(table):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell, *[dated] * isinstance(cell, date))
+    book.save(out)
+    return out.getvalue()
+
+
+def ods(table, more="", manifest=""):
+    """`more` is XML to follow the rows."""
+
+    def cell(value):
+        if isinstance(value, str):
+            words = f"<text:p>{escape(value)}</text:p>"
+            return f'<table:table-cell office:value-type="string">{words}</table:table-cell>'
+        kind, name = ("date", "date-value") if isinstance(value, date) else ("float", "value")
+        return f'<table:table-cell office:value-type="{kind}" office:{name}="{value}"/>'
+
+    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in table)
+    sheet = (
+        f'<office:spreadsheet><table:table table:name="Days">{body}{more}</table:table></office:spreadsheet>'
+    )
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": f"<manifest:manifest>{manifest}</manifest:manifest>",
+            "content.xml": f"<office:document-content>{sheet}</office:document-content>",
+        }
+    )
+
+
+def question(data, option, **options):
+    """The choices that the reader offers for this correction, in place of a guess."""
+    error = refusal(data, None, **options)
+    assert error.option == option, error
+    return error.choices
 
 
 def read(data, **options):

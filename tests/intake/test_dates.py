@@ -188,3 +188,72 @@ def test_a_column_of_years_completes_the_dates():
 def test_years_that_could_be_days_offer_the_orders():
     yearly = channel(2900, "2012-01-01").asfreq("YS")
     assert "mdy" in refusal(totals(yearly, spelling="%m/%d/%y"), "Choose the date order").choices
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        lambda day: f"{day.year - 1911}/{day:%m/%d}",
+        lambda day: f"{day.year - 1911}.{day.month}.{day.day}",
+        lambda day: f"民國{day.year - 1911}年{day.month}月{day.day}日",
+        lambda day: f"R{day.year - 2018:02}/{day:%m/%d}",
+        lambda day: f"R{day.year - 2018}.{day.month}.{day.day}",
+        lambda day: f"令和{day.year - 2018}年{day.month}月{day.day}日",
+        lambda day: f"{day.day}/{day.month}/{(day.year + 543) % 100}",
+    ],
+)
+def test_years_of_other_eras(spell):
+    assert_reads(
+        text([["Date", "Views"], *([spell(day), int(count)] for day, count in VIEWS.items())]), VIEWS
+    )
+
+
+def test_a_change_of_era():
+    days = ["平成31年4月29日", "平成31年4月30日", "令和元年5月1日", "令和元年5月2日"]
+    views = channel(4, "2019-04-29")
+    assert_reads(text(zip(days, views, strict=True)), views)
+
+
+def test_the_persian_calendar():
+    days = ["1403/12/29", "1403/12/30", "1404/01/01", "1404/01/02"]
+    views = channel(4, "2025-03-19")
+    assert_reads(text(zip(days, views, strict=True)), views, today=datetime(2026, 1, 1).date())
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        lambda day: [day.year, f"Qtr {day.quarter}", f"{day:%B}", day.day],
+        lambda day: [day.day, format_date(day, "LLLL", "de"), day.year],
+        lambda day: [f"{day:%b %Y}", day.day],
+        lambda day: [f"{day:%b}", day.day],
+        lambda day: [day.year, f"{day.month}月", day.day],
+        lambda day: (
+            [day.year, f"{day:%b}", day.day] if day.day == 1 or day == VIEWS.index[0] else ["", "", day.day]
+        ),
+    ],
+)
+def test_a_month_in_a_column_of_its_own(parts):
+    table = [[*parts(day), int(count)] for day, count in VIEWS.items()]
+    assert_reads(text([[*"abcd"[: len(table[0]) - 1], "Views"], *table]), VIEWS, "put together")
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+@pytest.mark.parametrize(
+    "slips",
+    [
+        {9: "2024-12-19"},
+        {0: "2013-12-10"},
+        {59: "2025-02-07"},
+        {30: "2024-10-09"},
+        {22 + n: f"2023-01-0{n + 1}" for n in range(4)},
+    ],
+)
+def test_a_mistyped_date_is_mended_by_its_neighbours(slips, direction):
+    table = [[slips.get(place, day), count] for place, (day, count) in enumerate(rows(VIEWS))]
+    assert_reads(text(table[::direction]), VIEWS, "mistyped date")
+
+
+def test_a_gap_of_a_year_is_no_slip():
+    views = pd.concat([channel(60, "2022-01-01"), channel(60, "2023-03-02")])
+    assert_reads(totals(views), views.asfreq("D"))

@@ -8,7 +8,20 @@ import numpy as np
 import pytest
 
 from forecast import InputError
-from tests.intake.files import channel, long, read, rows, text, totals, unzipped, wide, workbook, zipped
+from tests.intake.files import (
+    channel,
+    long,
+    ods,
+    read,
+    rows,
+    text,
+    totals,
+    unzipped,
+    wide,
+    workbook,
+    xls,
+    zipped,
+)
 
 VIEWS = channel(30)
 SAMPLES = {
@@ -21,6 +34,23 @@ SAMPLES = {
     "hourly": text([[f"2024-01-0{1 + n // 6} 0{n % 6}:00", count] for n, count in enumerate(VIEWS)]),
     "zip": zipped({"a.csv": totals(VIEWS), "b.csv": long({"a": VIEWS, "b": VIEWS})}),
     "workbook": workbook(Sheet=[["Date", "Views"], *VIEWS.items()]),
+    "xls": xls([["Date", "Views"], *rows(VIEWS)]),
+    "ods": ods([["Date", "Views"], *rows(VIEWS)]),
+    "json": VIEWS.reset_index().to_json(orient="table", date_format="iso").encode(),
+    "parts": text(
+        [["Year", "Month", "Day", "Views"], *([d.year, f"{d:%B}", d.day, v] for d, v in VIEWS.items())]
+    ),
+    "metrics": wide(
+        {"Views": VIEWS, "Subscribers gained": VIEWS % 9, "Subscribers lost": VIEWS % 4, "CTR": VIEWS / 9e3}
+    ),
+    "named": long({"Views": VIEWS, "Likes": VIEWS // 9}, "Metric"),
+    "videos": text(
+        [
+            ["Date", "Content", "Video title", "Video publish time", "Views"],
+            *rows(VIEWS, before=["a1", "My cat", "Dec 1, 2023"]),
+            *rows(VIEWS[9:] % 9, before=["b2", "My dog", "Dec 20, 2023"]),
+        ]
+    ),
 }
 SCRAPS = [
     *(bytes([byte]) for byte in b',;\t"\n\r -./:09e%#\0\xff'),
@@ -52,6 +82,9 @@ def test_damage_raises_nothing_but_input_errors(name):
     assert len(read(SAMPLES[name]).views) > 3
     for seed in range(int(os.environ.get("EXAMPLES", 40))):
         with contextlib.suppress(InputError):
-            views = read(mutated(SAMPLES[name], random.Random(seed))).views
+            reading = read(mutated(SAMPLES[name], random.Random(seed)))
+            views = reading.views
+            assert read([reading, reading]).views.equals(views), seed
             assert views.index.freq == "D", seed
-            assert not ((views < 0) | np.isinf(views)).any(), seed
+            assert not np.isinf(views).any(), seed
+            assert reading.kind != "count" or not (views < 0).any(), seed

@@ -289,3 +289,20 @@ def test_a_few_videos_are_refused_too():
         *([name, *row] for name, row in zip("abcd", rows(VIEWS), strict=False)),
     ]
     refusal(text(table), "one row per video")
+
+
+@pytest.mark.parametrize("named_by_date", [False, True])
+def test_r_writes_no_heading_over_its_row_names(named_by_date):
+    table = [["date", "likes", "views"], *([n + 81, *row] for n, row in enumerate(rows(VIEWS, before=[7])))]
+    assert_reads(text([row[named_by_date:] for row in table], " ", quoting=csv.QUOTE_NONNUMERIC), VIEWS)
+
+
+@pytest.mark.parametrize("count", [10, 60, 90])
+def test_a_list_of_videos_pasted_beside_the_days(count):
+    listed = [
+        [f"My part {n}", f"{day:%d %b %Y}", 9000 + n % 7] for n, day in enumerate(LIFETIME.index[::9][:count])
+    ]
+    days = rows(VIEWS) + [["", ""]] * 30
+    table = [days[n] + (listed[n] if n < count else []) for n in range(max(count, 60))]
+    reading = assert_reads(text([["Date", "Plays", "Video title", "Published", "Views"], *table]), VIEWS)
+    assert list(reading.metrics) == ["Plays"]

@@ -15,7 +15,7 @@ from forecast.phrases import counted
 from forecast.series import Kind, stretches, uncounted
 
 # How the notes start that are about days which another export may fill.
-GAP_NOTES, END_NOTE = ("Missing:", "Left out at the start"), "Left out from"
+GAP_NOTE, START_NOTE, END_NOTE = "Missing:", "Left out at the start:", "Left out from"
 _GAPS_NAMED = 3
 _QUIET = 10  # Beside a count this small, a day with none is no surprise.
 
@@ -88,8 +88,16 @@ def with_gaps_settled(days: Days, kind: Kind, listed: np.ndarray | None, log: Lo
 
 
 def quiet_days(groups: np.ndarray, listed: np.ndarray) -> np.ndarray:
-    """Where a group has no row on a day that is `listed` for others, and only small counts around it."""
-    return np.isnan(groups) & listed[:, None] & (_neighbours(groups) <= _QUIET)
+    """Where a group has no row on a day that is `listed` for others, because it had nothing.
+
+    Small counts around a gap show that. Where they show it of most gaps, it holds for the rest.
+    """
+    gaps = np.isnan(groups) & listed[:, None]
+    quiet, later = (
+        gaps & (_neighbours(groups) <= _QUIET),
+        gaps & np.logical_or.accumulate(np.isfinite(groups)),
+    )
+    return quiet | later & (2 * (quiet & later).sum(0) >= later.sum(0))
 
 
 def finished(days: Days, kind: Kind, today: date, log: Log) -> Days:
@@ -99,7 +107,7 @@ def finished(days: Days, kind: Kind, today: date, log: Log) -> Days:
     # Tomorrow's date is today's somewhere, and a sheet may be filled ahead with zeros.
     if days.end > now and not (days.values[numbers > now + 1] > 0).any():
         unfinished = numbers[days.values > 0].max(initial=now)
-        log.notes.append(f"Left out from {written(unfinished)} on, since that day is unfinished.")
+        log.notes.append(f"{END_NOTE} {written(unfinished)} on, since that day is unfinished.")
         days = days.on(days.first, unfinished).known()
     elif days.end > now + 1:
         log.notes.append(f"The dates run into the future, to {written(days.end - 1)}. Check the year.")
@@ -112,7 +120,7 @@ def counted_days(days: Days, kind: Kind, log: Log) -> Days:
     if log.choose("last_days", list(LAST_DAYS), "drop") == "keep":
         return days
     log.notes.append(
-        f"Left out from {written(days.end - count)} on: {counted(count, 'day')} far below the usual, and so "
+        f"{END_NOTE} {written(days.end - count)} on: {counted(count, 'day')} far below the usual, and so "
         "probably not counted yet."
     )
     return days.on(days.first, days.end - count).known()
@@ -131,9 +139,7 @@ def as_series(days: Days, kind: Kind, log: Log) -> pd.Series:
         raise InputError("No finished day with a number is left in this range of dates.")
     days = known.active()
     if zeros := days.first - known.first:
-        log.notes.append(
-            f"Left out at the start: {counted(zeros, 'day')} of zeros before {written(days.first)}."
-        )
+        log.notes.append(f"{START_NOTE} {counted(zeros, 'day')} of zeros before {written(days.first)}.")
     _note_gaps(days, log)
     views = pd.Series(days.values, days.dates, name="views", copy=True)
     views.attrs["kind"] = kind
@@ -157,7 +163,7 @@ def _note_gaps(days: Days, log: Log) -> None:
     if len(found) > _GAPS_NAMED:
         named.append(f"and {counted(len(found) - _GAPS_NAMED, 'more gap')}")
     log.notes.append(
-        f"Missing: {counted(int(lengths.sum()), 'day')} ({', '.join(named)}), kept as unknown, not as zero."
+        f"{GAP_NOTE} {counted(int(lengths.sum()), 'day')} ({', '.join(named)}), kept as unknown, not as zero."
     )
 
 

@@ -119,11 +119,20 @@ def _is_by_day(node: dict) -> bool:
     return len(node) > 1 and all(map(_DAY_KEY.match, node))
 
 
+def _is_tuple(values: list) -> bool:
+    """Google's APIs give a row's dates and numbers as short lists, of plain values or of {"value": ...}."""
+    return len(values) < 10 and all(len(each) == 1 for each in values if isinstance(each, dict | list))
+
+
 def _flattened(node: dict, path: _Path, record: _Record) -> Iterator[tuple[_Path, Any]]:
     """Puts the plain values into `record`, and yields what holds records of its own."""
     for key, value in node.items():
         if isinstance(value, dict) and not _is_by_day(value) and list not in map(type, value.values()):
             yield from _flattened(value, (*path, key), record)
+        elif isinstance(value, list) and _is_tuple(value):
+            yield from _flattened(
+                {f"{key} {place + 1}": each for place, each in enumerate(value)}, path, record
+            )
         elif isinstance(value, dict | list):
             yield (*path, key), value
         else:

@@ -11,7 +11,7 @@ import pandas as pd
 from forecast.errors import InputError
 from forecast.intake.cells.dates import steps
 from forecast.intake.cells.grid import Sheet
-from forecast.intake.layout.checks import NoDaysError, check_daily, check_uncut, unread_dates
+from forecast.intake.layout.checks import ONE_PER_VIDEO, NoDaysError, check_daily, check_uncut, unread_dates
 from forecast.intake.layout.days import row_days
 from forecast.intake.layout.groups import Groups, groups, pivoted
 from forecast.intake.layout.metrics import Metric, in_file_order, metrics
@@ -24,6 +24,7 @@ from forecast.intake.log import Log
 from forecast.intake.options import CODE_PAGES, Corrections, distinct
 from forecast.phrases import listed, quoted
 
+TABLE_NOTE = "The table"
 _SCRAP = 7
 
 
@@ -78,7 +79,7 @@ class Contents:
             if wanted.metric is None:
                 self._check_known(found)
             others = [other for other in self.tables if other != name]
-            log.notes.append(f"The table {quoted(name)} was read. The file also has {listed(others)}.")
+            log.notes.append(f"{TABLE_NOTE} {quoted(name)} was read. The file also has {listed(others)}.")
         return found, log
 
     def beside(self, found: Candidate) -> list[Candidate]:
@@ -142,6 +143,8 @@ def contents_of(sheets: list[Sheet], wanted: Corrections, limits: Limits, today:
     if found and videos is not None and any(each.metrics[0].rank <= Rank.SOME_VIEWS for each in found):
         return Contents(_by_name(found), videos, refusals)
     error = worst.error if worst else unread_dates(sheets)
+    if worst and listed_videos([worst.table], order) is not None:
+        error = NoDaysError(ONE_PER_VIDEO)
     if isinstance(error, NoDaysError):
         error.videos = videos
     raise error

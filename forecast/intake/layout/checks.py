@@ -23,6 +23,9 @@ _LIKE_A_DATE = re.compile(
     r"\D{0,12}(\d\d?\D{1,16}(\d\d?\D{1,3})?\d{4}|\d{4}\D{1,12}\d\d?\D{1,3}\d\d?)\D{0,6}"
 )
 EXPORT = "In YouTube Studio, export Analytics in Advanced mode by day, and upload the zip or its Totals file."
+ONE_PER_VIDEO = (
+    f"The file has one row per video or post, with its date of publication, not one per day. {EXPORT}"
+)
 
 
 class NoDaysError(InputError):
@@ -38,9 +41,7 @@ def check_daily(table: Table, days: np.ndarray, log: Log) -> None:
     # Someone who posts daily has a list of videos that runs day by day too.
     items = len(names) > 1 or any(words.ITEM.search(name) for name in names) if in_a_run else bool(names)
     if items or words.PUBLISHED.search(table.header[table.date_column]):
-        raise NoDaysError(
-            f"The file has one row per video or post, with its date of publication, not one per day. {EXPORT}"
-        )
+        raise NoDaysError(ONE_PER_VIDEO)
     if not len(between):
         raise InputError(f"The file covers a single day. {EXPORT}")
     found = not_daily(between)
@@ -107,7 +108,7 @@ def unread_dates(sheets: list[Sheet]) -> InputError:
     for sheet in sheets:
         grid = sheet.grid
         for codes in grid.codes[-20:-2, :3].T:
-            cells = grid.cells(codes[~grid.numbers.valid[codes]])
+            cells = grid.cells(codes[~(grid.numbers.valid | grid.dates.valid)[codes]])
             if len(cells) > 9 and all(_LIKE_A_DATE.fullmatch(cell) for cell in cells):
                 return _unreadable(f"Dates such as {quoted(cells[0])} cannot be read.", sheet, cells[0])
     return NoDaysError(f"The file has no column of dates with a count for each day. {EXPORT}")

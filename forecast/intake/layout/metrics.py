@@ -194,7 +194,7 @@ def _overshadowing(ranked: list[Metric]) -> Metric | None:
     """
     best = ranked[0]
     counts = [each for each in ranked if each.rank <= Rank.OTHER_COUNT]
-    is_plain = best.rank == Rank.VIEWS and not words.OF_MEDIA.search(best.label)
+    is_plain = best.rank == Rank.VIEWS and not words.OF_MEDIA.search(best.name)
     if len(counts) < 3 or is_plain or best.rank == Rank.UNNAMED or words.MAIN_VIEWS.search(best.label):
         return None
     before = [each for each in counts if each.column < best.column and each.size > 2 * best.size]

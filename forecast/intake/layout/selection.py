@@ -14,8 +14,8 @@ from forecast.intake.options import ALL_GROUPS
 from forecast.intake.reading import VIDEO
 from forecast.phrases import counted, listed, quoted
 
-# Notes that hold only while the groups' sum is what is forecast.
-PART_NOTES = ("Each day is the sum of", "Every row is about")
+# How the notes start that hold only while the groups' sum is what is forecast.
+PART_NOTES = _SUM_NOTE, _ONLY_NOTE = ("Each day is the sum of", "Every row is about")
 _MOST_COMPARED = 60
 _LARGEST_COMPARED = 10
 
@@ -38,7 +38,7 @@ def selection(groups: Groups, days: np.ndarray, values: np.ndarray, adds_up: boo
     log.choices["group"] = tuple(names)
     if len(names) < 2:
         if names:
-            log.notes.append(f"Every row is about {quoted(names[0])}, which may be only part of the channel.")
+            log.notes.append(f"{_ONLY_NOTE} {quoted(names[0])}, which may be only part of the channel.")
         return Selection(every, every, "".join(names))
     overall = [] if groups.are_dated else [place for place in every if words.TOTAL.fullmatch(names[place])]
     if not adds_up and not overall:
@@ -64,7 +64,7 @@ def selection(groups: Groups, days: np.ndarray, values: np.ndarray, adds_up: boo
         sums = listed([names[place] for place in inner])
         log.notes.append(f"Left out of the sum, as totals of other groups: {sums}.")
     log.notes.append(
-        f"Each day is the sum of {len(parts):,} groups by {quoted(groups.by)}. An export often lists only "
+        f"{_SUM_NOTE} {len(parts):,} groups by {quoted(groups.by)}. An export often lists only "
         "the top ones, so this may be only part of the channel: its Totals file has all."
     )
     return Selection(parts, parts, sum_of(len(parts), groups.by))

@@ -146,21 +146,21 @@ def _without_list(
     grid: Grid, body: np.ndarray, rows: np.ndarray, columns: list[int], has_dates: np.ndarray, column: int
 ) -> list[int]:
     """A list of videos pasted beside the days has its own length, or else its own dates."""
-    for name in columns[:20] if len(columns) > 2 else ():
-        if not grid.is_word[grid.codes[rows[0], name]] or abs(name - column) < 2:
-            continue
+    first = grid.codes[rows[0]]
+    for name in (other for other in columns[:20] if grid.is_word[first[other]]):
+        between = first[min(name, column) + 1 : max(name, column)]
         codes = grid.codes[body[:2000], name]
+        if not grid.numbers.valid[between].any():
+            continue
         if len(np.unique(codes[grid.is_word[codes]])) <= max(2, 0.9 * np.count_nonzero(codes)):
             continue
         counts = np.count_nonzero(grid.codes[body], axis=0)
-        outer = [other for other in columns if (other >= name) == (name > column) or other == name]
-        if abs(counts[name] - counts[column]) > 2:
-            apart = np.abs(counts - counts[name]) < np.abs(counts - counts[column])
-            outer = [other for other in columns if apart[other]] if apart[outer].all() else [name]
-        elif not any(has_dates[other] and _differ(grid, rows, other, column) for other in outer):
-            continue
-        if any(grid.numbers.valid[grid.codes[rows[0], other]] for other in columns if other not in outer):
-            return [other for other in columns if other not in outer]
+        apart = np.abs(counts - counts[name]) < np.abs(counts - counts[column])
+        beyond = [other for other in columns if other == name or (other > name) == (name > column)]
+        if abs(counts[name] - counts[column]) > 2 and apart[beyond].all():
+            return [other for other in columns if not apart[other]]
+        if any(has_dates[other] and _differ(grid, rows, other, column) for other in beyond):
+            return [other for other in columns if other not in beyond]
     return columns
 
 

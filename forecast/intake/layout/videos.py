@@ -65,6 +65,23 @@ def joined_videos(tables: Iterable[pd.DataFrame | None]) -> pd.DataFrame:
     return pd.concat(found).groupby(level=0, sort=False).last()
 
 
+def from_launch(days: pd.DataFrame, videos: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The videos' days without those before they came out, and the table with every video of `days`.
+
+    A first view may be dated the day before publication, by another time zone's clock.
+    """
+    values, dates = days.to_numpy(float), days.index.to_numpy()
+    viewed = values > 0
+    first_view = pd.Series(dates[viewed.argmax(0)], days.columns).where(viewed.any(0))
+    videos = videos.reindex(videos.index.union(days.columns, sort=False)).rename_axis("id")
+    # With no date in the file, a first view after a week without any is the launch.
+    launches = first_view.where(first_view >= dates[0] + np.timedelta64(7, "D"))
+    videos = videos.fillna({"title": videos.index.to_series(), "published": launches})
+    published = videos["published"].reindex(days.columns).to_numpy()
+    unborn = (dates[:, None] < published) & ~(dates[:, None] >= first_view.to_numpy())
+    return pd.DataFrame(np.where(unborn, np.nan, values), days.index, days.columns, copy=False), videos
+
+
 def _says_published(table: Table) -> bool:
     return bool(words.PUBLISHED.search(table.header[table.date_column]))
 
@@ -73,9 +90,9 @@ def _naming_columns(table: Table) -> tuple[int, int] | None:
     """The columns with each row's id and title, if the table lists videos. They may be one."""
     grid, found = table.grid, {}
     for column in table.first_columns:
-        codes = table.codes(column)[:200]
-        if grid.is_word[codes].mean() > 0.5 and len(np.unique(codes)) > 0.5 * len(codes):
-            found[column] = not any(" " in text for text in grid.cells(codes))
+        codes = table.codes(column)
+        if grid.is_word[codes].mean() > 0.5 and len(pd.unique(codes)) > 0.5 * len(codes):
+            found[column] = not any(" " in text for text in grid.cells(codes[:200]))
     if not found:
         return None
     key = next((column for column, is_id in found.items() if is_id), min(found))

@@ -79,7 +79,8 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 CLICKS = _words(_CLICKS)
 # Views of one kind that are still the platform's main count.
-MAIN_VIEWS = _words(r"page|\blive\b|engag|engaj|interes|интерес|aktiv|エンゲージ|互[動动]|유효")
+ENGAGED = _words(r"engag|engaj|interes|интерес|aktiv|エンゲージ|互[動动]|유효")
+MAIN_VIEWS = _words(rf"page|\blive\b|{ENGAGED.pattern}")
 OF_MEDIA = _words(r"v[ií]d[eé]o")
 STOCK = _words(f"{_SUBSCRIBERS}|{_FOLLOWERS}")
 GAINED = _words(r"gain|\bnew\b|ganad|ganh|gagné|gewonnen|nuev|nov[oa]s|neue|nouve|новы|増加|獲得|新增|증가")
