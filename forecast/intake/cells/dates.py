@@ -21,7 +21,9 @@ _MONTH_STARTS = np.arange("0000", "3000", dtype="datetime64[M]").astype("datetim
 _TIME = re.compile(
     r"9?9:99(:99([.,]9+)?)? ?([ap]\.? ?m\b\.?)? ?([a-z]{1,4}\b)? ?([+-]99?:?(99)?)?( \(.*\))?", re.I
 )
-_WORDED_DATE = re.compile(r"99?\.? \D{3,20} 9999\D{0,5}|9999\D{1,12}99?\D{0,3}99?\D{0,2}")
+_WORDED_DATE = re.compile(
+    r"99?\.? \D{3,20} 9999\D{0,5}|\w{3,9}\.? 99?, 9999|9999\D{1,12}99?\D{0,3}99?\D{0,2}"
+)
 _DIGITS = re.compile("9+")
 _COMPACT = re.compile(r"9{8}(99|T?9{6}Z?|\.9)?[ T]*")
 # A number, an amount, a range of days, or anything with a symbol in it.
@@ -128,6 +130,13 @@ def _months(patterns: list[Pattern]) -> list[int | None]:
             best, left = months, count
         if not left or not promising:
             break
+    # A full date may be in another language than the rest, as a video's title can be.
+    strays = [
+        n for n, pattern in enumerate(patterns) if best[n] is None and _WORDED_DATE.fullmatch(pattern.text)
+    ]
+    for place in strays[:50]:
+        if len(meanings := {language(code).month(words[place]) for code in LANGUAGES} - {None, 0}) == 1:
+            best[place] = meanings.pop()
     return best
 
 
