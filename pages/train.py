@@ -13,7 +13,7 @@ from forecast.learning.config import Config
 channel = begin()
 controls, results = st.columns([1, 3.1])
 with results:
-    settings.share()
+    settings.share(stayed=settings.controls_were_shown())
 with controls:
     settings.controls()
     with st.expander("Load a saved model"):

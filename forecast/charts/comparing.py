@@ -10,7 +10,7 @@ from forecast.charts import theme
 from forecast.charts.axes import ERROR, epoch_axis, error_axis, far_apart
 from forecast.charts.theme import SPLIT_COLOURS, SPLIT_NAMES
 
-NUMBER = ",.1~f"
+NUMBER = ",.4~r"
 
 
 def curves(histories: Mapping[str, pd.DataFrame], part: str) -> theme.Figure:

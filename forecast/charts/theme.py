@@ -81,7 +81,8 @@ def as_chart(figure: Figure) -> Any:
                 fill(each)
 
     # Altair combines only charts without these.
-    spec = {name: part for name, part in figure.items() if name not in ("$schema", "config", "datasets")}
+    outermost = ("$schema", "autosize", "config", "datasets")
+    spec = {name: part for name, part in figure.items() if name not in outermost}
     chart = alt.Chart.from_dict(spec)
     fill(chart)
     return chart

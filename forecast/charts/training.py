@@ -70,7 +70,9 @@ def predictions(table: pd.DataFrame, label: str) -> theme.Figure:
         .add_params(brush),
     )
     chart = alt.vconcat((lines + hover).properties(height=260), strip.properties(height=50))
-    return theme.figure(chart, None, rows=rows, spans=spans)
+    return theme.figure(chart, None, rows=rows, spans=spans) | {
+        "autosize": {"type": "fit-x", "contains": "padding"}
+    }
 
 
 def thinned(history: pd.DataFrame, keeping: Sequence[int] = ()) -> pd.DataFrame:
@@ -101,7 +103,7 @@ def losses(
 @lru_cache
 def _losses(loss: str | None, log: bool, points: bool, finished: bool) -> theme.Figure:
     title = f"Loss ({loss.upper()}, scaled)" if loss else ERROR
-    number = ".3~f" if loss else ",.1~f"
+    number = ",.4~r"
     x, y = epoch_axis(), error_axis("loss", title, log)
     colour = theme.colours("split", SPLIT_COLOURS)
     split = alt.Tooltip("split:N", title="Days")

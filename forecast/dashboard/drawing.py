@@ -1,6 +1,7 @@
 """Put a chart or a table on the page."""
 
 import copy
+import math
 from typing import Any
 
 import pandas as pd
@@ -30,11 +31,15 @@ def small_table(table: pd.DataFrame, index: bool = True) -> None:
     st.html(f'<style>{_SMALL_TABLE}</style><div class="vc-table">{rows}</div>')
 
 
+def _decimals(size: float) -> int:
+    return min(1 - math.floor(math.log10(size)), 6) if 0 < size < 0.1 else decimals(size)
+
+
 def tabulate(table: pd.DataFrame, **options: Any) -> Any:
     """Each column of fractions gets the decimals that matter at its size."""
     sizes = table.select_dtypes(float).abs().min()
     formats = {
-        name: st.column_config.NumberColumn(format=f"%,.{decimals(size)}f") for name, size in sizes.items()
+        name: st.column_config.NumberColumn(format=f"%,.{_decimals(size)}f") for name, size in sizes.items()
     }
     counts = dict.fromkeys(table.select_dtypes(int), st.column_config.NumberColumn(format="%,d"))
     return st.dataframe(table, column_config=formats | counts, placeholder="–", **options)

@@ -40,12 +40,14 @@ def use(config: Config) -> None:
         visitor().store.put(slot, None)
 
 
-def share() -> None:
-    """Keep the settings and the URL alike, and say which values were refused since the last run."""
+def share(stayed: bool = False) -> None:
+    """Keep the settings and the URL alike, and say which values were refused since the last run.
+
+    A page switch empties the URL, so an empty one counts only if the visitor has `stayed` on the page.
+    """
     state = st.session_state
     given, shown = st.query_params.to_dict(), current().changes()
-    # Widgets are forgotten on a page switch, which also empties the URL.
-    arrived = "preset" not in state and not given
+    arrived = not stayed and not given
     if not arrived and given != shown == state.get("in_url"):
         # The URL has changed and the settings have not: that is Back or Forward.
         config, state["setting_problems"] = read_settings(given or state.get("in_bare_url", {}))
@@ -60,6 +62,11 @@ def share() -> None:
     with st.container():
         for problem in state.pop("setting_problems", ()):
             st.warning(literal(problem), icon=":material/warning:")
+
+
+def controls_were_shown() -> bool:
+    """Whether the last run drew them, since Streamlit forgets a widget that a run leaves out."""
+    return "preset" in st.session_state
 
 
 def parsed(setting: Setting, text: str) -> Any:

@@ -99,9 +99,9 @@ class Run:
 
     @property
     def stalled(self) -> bool:
-        """Whether training ended, yet left the training loss as high as before its first step."""
-        ended = self.trained and not self.diverged
-        return ended and float(self.losses.loc["train", "model"]) >= self.untrained.train > 0
+        """Whether training ended, yet left the training loss about as high as before its first step."""
+        least = (1 - SMALLEST_GAIN) * self.untrained.train
+        return self.trained and not self.diverged and float(self.losses.loc["train", "model"]) > least > 0
 
     @property
     def parameters(self) -> int:
@@ -148,7 +148,9 @@ class Run:
             f"On the test days the model is off by {number_text(errors['model'])} {error_unit(data.views)}"
         )
         if gains.mean() <= SMALLEST_GAIN * errors[name] or not errors[name]:
-            return f"{opening}: no better than {baseline}.{' It has learned nothing.' * self.stalled}"
+            return (
+                f"{opening}: no better than {baseline}." + " It has learned next to nothing." * self.stalled
+            )
         lead = f"{opening}, {gains.mean() / errors[name]:.0%} less than {baseline}"
         if len(gains) < 14 or not significant(gains):
             return f"{lead}, but over only {counted(len(gains), 'day')} that could be luck."

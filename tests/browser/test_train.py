@@ -94,7 +94,7 @@ def test_it_works_by_touch_on_a_phone(browse):
     assert page.locator(f"{PLAYER}, .vc-table").evaluate_all(fit)
 
 
-def test_back_and_forward_go_through_the_settings(browse):
+def test_back_and_forward_go_through_the_settings_and_a_page_switch_keeps_them(browse):
     page = browse("train", until=PLAYER)
     units = page.get_by_role("combobox", name="ReLUs")
     units.fill("1,0")
@@ -107,3 +107,7 @@ def test_back_and_forward_go_through_the_settings(browse):
     for move, width in ((page.go_back, 5), (page.go_back, 100), (page.go_forward, 5)):
         move()
         expect(page.get_by_text(f"2 × {width} network")).to_be_visible()
+    for name, text in (("Compare", "from your settings (ReLUs: 5)"), ("Train", "2 × 5 network")):
+        page.get_by_role("link", name=name).click()
+        expect(page.get_by_text(text)).to_be_visible()
+        expect(page).to_have_url(re.compile(f"{name.lower()}.width=5$"))

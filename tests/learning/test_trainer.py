@@ -247,6 +247,11 @@ def test_a_diverged_run_says_so_and_holds_no_nan(sample, patience, rate):
     assert np.isfinite(run.history).all().all() and np.isfinite(run.predictions["predicted"]).all()
 
 
+def test_a_network_whose_units_all_died_says_that_it_learned_nothing(run, sample):
+    dead = train(sample, Config(learning_rate=1, epochs=5))
+    assert dead.stalled and not run.stalled and dead.verdict.endswith("learned next to nothing.")
+
+
 @pytest.mark.parametrize("level", [0, 500, 1e15])
 @pytest.mark.parametrize("inputs", ["relative", "log", "raw"])
 def test_a_constant_is_predicted_as_itself(daily, level, inputs):

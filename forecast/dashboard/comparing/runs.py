@@ -42,18 +42,17 @@ def your_runs(channel: Channel) -> None:
     names = differing([run.config for run in kept])
     told = len({run.covariates for run in kept}) > 1
     rows = [
-        {"Run": run.number}
-        | {settings.short_label(name): word(SETTINGS[name].show(getattr(run.config, name))) for name in names}
-        | ({"Told of": settings.special_days(run.covariates) or "no special days"} if told else {})
+        {"Run": run.number, "Result": _result(run)}
         | {f"{label} error": run.summary[f"{part}_mae"] for part, label in SPLIT_NAMES.items()}
-        | {"Result": _result(run)}
+        | ({"Told of": settings.special_days(run.covariates) or "no special days"} if told else {})
+        | {settings.short_label(name): word(SETTINGS[name].show(getattr(run.config, name))) for name in names}
         for run in reversed(kept)
     ]
     table = tabulate(pd.DataFrame(rows), hide_index=True, on_select="rerun", key=f"runs_{kept[-1].number}")
     picked = table["selection"]["rows"]
     chosen = [kept[-1 - row] for row in picked if row < len(kept)]
     st.caption(
-        "Each model from the Train page, with the settings that differ and its mean errors. "
+        "Each model from the Train page, with its mean errors and the settings that differ. "
         f"Choose by the validation error. Tick rows to pick which curves are drawn, {MOST_CURVES} at most."
     )
     drawn = [run for run in kept if run in (chosen or kept) and not run.summary["diverged"]]
@@ -77,4 +76,4 @@ def your_runs(channel: Channel) -> None:
 def _result(run: KeptRun) -> str:
     if run.summary["diverged"]:
         return "Failed: diverged"
-    return "Failed: learned nothing" if run.stalled else f"Kept epoch {run.summary['kept_epoch']:,}"
+    return "Learned next to nothing" if run.stalled else f"Kept epoch {run.summary['kept_epoch']:,}"

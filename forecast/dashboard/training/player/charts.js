@@ -75,10 +75,11 @@ function drawLosses(canvas, run, view) {
   const left = valueAxis(pen, log ? logTicks(low, high, -8) : ticks(low, high, 4), y);
   const x = scale(0, epochs.at(-1), left + 4, pen.width - 6);
   for (const epoch of ticks(0, epochs.at(-1), pen.width / 60, 1)) pen.text(fixed(epoch, 0), x(epoch), pen.height - 8);
-  const title = view.measure === "loss" ? `${run.loss.toUpperCase()}, scaled` : "Mean error";
-  pen.text(`${title} by epoch${log ? " (log scale)" : ""}`, left + 4, 8, { align: "left" });
+  const title = `${view.measure === "loss" ? `Scaled ${run.loss.toUpperCase()}` : "Mean error"} by epoch${log ? " (log)" : ""}`;
+  pen.text(title, left + 4, 8, { align: "left" });
   pen.line([[x(run.kept), 16], [x(run.kept), bottom]], { alpha: 0.35, dash: [2, 3] });
-  pen.text("kept", Math.min(x(run.kept) + 14, pen.width - 19), 22);
+  const clear = x(run.kept) > left + pen.measure(title) + 20;
+  pen.text("kept", x(run.kept) + (clear ? 0 : 14), clear ? 8 : bottom - 8);
   const now = x(glide(view.position, frame => run.epochs[frame])());
   pen.line([[now, 16], [now, bottom]], { alpha: 0.6 });
   curves.forEach((curve, split) => {

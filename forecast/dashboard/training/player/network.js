@@ -2,7 +2,7 @@
 
 function networkLayout(run, width, height) {
   const depth = run.units.length, narrow = width < 420;
-  const [top, bottom, left, right] = [18, height - 16, narrow ? 74 : 104, width - (narrow ? 28 : 34)];
+  const [top, bottom, left, right] = [18, height - 16, narrow ? 74 : 110, width - (narrow ? 28 : 34)];
   const gap = (right - left) / (depth + 1);
   const column = (x, count, tallest) => {
     const pitch = Math.min(tallest, (bottom - top) / count), start = (top + bottom - pitch * (count - 1)) / 2;
@@ -39,7 +39,7 @@ function drawNetwork(canvas, run, view) {
 const signColour = (run, value) => (value < 0 ? run.colours.negative : run.colours.positive);
 const isSilent = (run, view, unit) => view.row !== null && run.values(view.frame, view.row, unit) === 0;
 
-function drawLinks(pen, run, view, { columns, unit }) {
+function drawLinks(pen, run, view, { columns, unit, gap }) {
   const read = view.lines === "learned" ? (frame, i) => run.weights(frame, i) - run.weights(0, i) : run.weights;
   const weight = glide(view.position, read), scales = (run[`${view.lines}Scales`] ??= lineScales(run, read));
   const depth = run.units.length;
@@ -62,6 +62,12 @@ function drawLinks(pen, run, view, { columns, unit }) {
       const length = Math.hypot(end - start, toY - y) * 1.1, dash = travelled < 1 ? [travelled * length, 2 * length] : [];
       if (travelled > 0) pen.link([start, y], [end, toY], { ...looks, dash });
     }));
+    // Where there is room, the output's weights and bias are written out.
+    if (index === depth && from.pitch >= 14 && gap > 120) {
+      from.ys.forEach((y, i) => pen.text(unitText(read(view.frame, layer.weight + i)), start + 6, y - 7, { align: "left", alpha: 0.9 }));
+      const bias = frame => run.biases(frame, layer.first), moved = bias(view.frame) - (view.lines === "learned" ? bias(0) : 0);
+      pen.text(`bias ${unitText(moved)}`, to.x, to.ys[0] - 24);
+    }
     if (run.residual && index > 0 && index < depth) {
       const y = to.ys[0] - unit.height / 2 - 3;
       pen.line([[from.x, y + 3], [from.x + 4, y - 3], [to.x - 4, y - 3], [to.x, y + 3]], { alpha: 0.6, dash: [3, 2] });
@@ -80,10 +86,11 @@ function drawInputs(pen, run, view, { columns: [{ x, ys, pitch }], narrow }) {
     const length = (reach * bars[i]) / longest, y = ys[i] - thick / 2;
     pen.box(axis - reach, y, 2 * reach, thick, { alpha: (special ? 0.22 : back % 7 ? 0.12 : 0.32) / (bars[i] === null ? 1 : 2) }, 1);
     pen.box(axis + Math.min(0, length), y, Math.abs(length), thick, { colour: signColour(run, length) });
-    const opens = special ? special !== run.inputs[i - 1]?.[0] : !i || back % 7 === 0 || pitch >= 11;
-    const at = ys[i] + (special ? 1.5 * pitch : 0);
-    if (!opens || at < free) return;
-    const name = special ? special.replace("Your event", "Event").slice(0, narrow ? 7 : 11) : narrow ? `−${back} d` : inputName([null, back]);
+    const each = pitch >= 11, opens = special ? special !== run.inputs[i - 1]?.[0] : !i || back % 7 === 0;
+    const at = ys[i] + (special && !each ? 1.5 * pitch : 0);
+    if (!(each || opens) || at < free) return;
+    const group = special?.replace("Your event", "Event").slice(0, 7), daysBack = `−${back} d`;
+    const name = !special ? (narrow ? daysBack : inputName([null, back])) : !each || !back ? group : narrow ? daysBack : `${group} ${daysBack}`;
     pen.text(name, axis - reach - 4, at, { align: "right" });
     free = at + 11;
   });
@@ -129,10 +136,10 @@ function drawOutput(pen, run, view, { columns, gap }) {
   const { x, ys: [y] } = columns.at(-1), box = [x - 24, y - 13, 48, 26];
   pen.box(...box, { colour: pen.paper }, 13);
   pen.box(...box, { colour: run.colours.predicted, thick: 2 }, 13);
-  pen.text("Output", x, gap > 40 ? 6 : y - 24, { alpha: 1 });
+  pen.text(run.members > 1 ? "Member 1" : "Output", x, gap > 40 ? 6 : y - 24, { alpha: 1 });
   if (view.row === null) return pen.text("next day", x, y + 0.5);
   if (view.flow < 1) return;
   pen.text(unitText(run.output(view.frame, view.row)), x, y + 0.5, { alpha: 1 });
-  pen.text("↓", x, y + 22);
-  pen.text(fixed(run.predicted(view.frame, view.row), dayPlaces(run, view.row)), x, y + 36, { alpha: 1, colour: run.colours.predicted });
+  pen.text(run.members > 1 ? "↓ all" : "↓", x, y + 22);
+  pen.text(fixed(run.predicted(view.frame, view.row), dayPlaces(run, view.row)), x, y + 36, { alpha: 1 });
 }

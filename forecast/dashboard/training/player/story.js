@@ -38,7 +38,7 @@ function dayStory(run, { frame, row, unit }) {
   const start = run.form !== "raw" ? ["Yesterday", "Yesterday and its change"] : ["Training days' mean", "Yesterday and a mean change"];
   const lines = [
     [start[+run.level], number(run.origin(row))],
-    [run.members > 1 ? `The ${run.members} members add` : `Output ${unitText(run.output(frame, row))} adds`, (moved >= 0 ? "+" : "") + number(moved)],
+    [run.members > 1 ? `Change, from ${run.members} members` : `Change, from output ${unitText(run.output(frame, row))}`, (moved >= 0 ? "+" : "") + number(moved)],
     ["Predicted", number(predicted), "vc-sum"],
     ["Actual", number(run.actual(row))],
   ];
