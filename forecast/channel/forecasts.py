@@ -70,12 +70,15 @@ def farthest(views: pd.Series, covariates: Covariates, model: "Model | None" = N
 def replayed(
     reading: Reading, covariates: Covariates, model: "Model | None" = None, baselines: bool = False
 ) -> Replay:
-    """Past forecasts made as `outlook_of` makes the present one."""
+    """Past forecasts of the series on show.
+
+    They are not told of the uploads that followed them, as the present forecast cannot be.
+    """
     if model is None and (video := videos.chosen(reading)) and video in videos.Videos.of(reading).young():
         raise InputError(
             "A new video is forecast from your earlier ones, and has no track record of its own."
         )
-    known = replace(covariates, planned_until=None).keywords
+    known = replace(covariates, uploads=(), planned_until=None).keywords
     return replay(reading.views, model=model, baselines=baselines, **known)
 
 

@@ -83,7 +83,8 @@ def matched(goal: Goal, reading: Reading) -> Goal:
 
 
 def title(goal: Goal) -> str:
-    what = goal.metric or NEEDS[goal.need].words
+    as_preset = goal.need and (not goal.metric or measure_of(goal.metric) == goal.need)
+    what = NEEDS[goal.need].words if as_preset else goal.metric
     what = what[0].lower() + what[1:] if what[1:].islower() and what != SHORTS else what
     amount = exact(goal.target) if goal.target else "A goal for"
     return f"{amount} {what}" + (f" in {counted(goal.window, 'day')}" if goal.window else "")
@@ -133,17 +134,19 @@ class Progress:
     def headline(self) -> str:
         if self.reached:
             return "Already reached"
-        return f"Around {day_text(self.median)}" if self.median else f"Not by {day_text(self.end)}"
+        return f"Around {day_text(self.median)}" if self.median else f"Unlikely by {day_text(self.end)}"
 
     @property
     def detail(self) -> str:
         if self.reached:
             return ""
-        chance = f"The chance by {day_text(self.end)} is {chance_text(self.chance)}."
-        if self.early is None:
+        chance = (
+            f"The chance by {day_text(self.end) if self.median else 'then'} is {chance_text(self.chance)}."
+        )
+        if self.early is None or self.early == self.late:
             return chance
         if self.late is None:
-            return f"With luck it could be {day_text(self.early)}. {chance}"
+            return f"It could be as early as {day_text(self.early)}. {chance}"
         return f"Likely from {day_text(self.early)} to {day_text(self.late)}. {chance}"
 
 

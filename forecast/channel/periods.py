@@ -117,7 +117,7 @@ class Projection:
         rise = self.estimate.median - self.before
         if self.kind == Kind.COUNT and self.before > 0:
             if rise >= 2 * self.before:
-                return f"{rough(1 + rise / self.before, 2)} times", self.period.before.name
+                return f"{rough(1 + rise / self.before, 2)} times", f"that of {self.period.before.name}"
             return percent_change(rise / self.before), f"on {self.period.before.name}"
         return self.estimate.written(rise, signed=True), f"on {self.period.before.name}"
 

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from dataclasses import replace
 from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,13 @@ from forecast.outlook.pretrained import drivers
 from forecast.phrases import counted, day_text
 
 _BREAK_DAYS = 28
+
+
+class Planned(NamedTuple):
+    """The covariates with a plan's uploads, and its `words`, such as "With 2 uploads a week"."""
+
+    covariates: Covariates
+    words: str
 
 
 def present_pace(covariates: Covariates, history: pd.Series) -> float:

@@ -62,7 +62,7 @@ def report(
     """The report on `period`, by default the current month. `verdict` and `outcomes` are its track record."""
     periods = calendar(outlook)
     lead = project(outlook, period or periods[0])
-    meaning = _MEANINGS.get(lead.kind, "in all")
+    meaning = _MEANINGS.get(lead.kind, "total")
     facts = [None if lead.finished else f"Likely {lead.likely}", lead.known, " ".join(lead.change or ())]
     template = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
     return (

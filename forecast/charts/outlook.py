@@ -13,7 +13,9 @@ from forecast.series import Kind, kind_of
 
 _NAMES = {"actual": "Actual", "median": "Forecast", "low": "Low", "high": "High"}
 FORECAST = "Forecast, with its likely range"
-RANGE_OPACITY = 0.3
+RANGE_OPACITY = 0.45
+# A paler blue than the line's, which a dark page would swallow.
+_RANGE = theme.PART
 _FEWEST_PAST_DAYS = 120
 
 
@@ -47,7 +49,7 @@ def plan(
     tips = {"actual": "Actual", "habit": "Present habit", "median": "Your plan"}
     ticks = _named("Upload").transform_filter("datum.upload").mark_tick(size=10, thickness=2, opacity=1)
     layers = [
-        _layer("Your plan", "low", scale, kinds).mark_area(opacity=0.2).encode(y2="high:Q"),
+        _layer("Your plan", "low", scale, kinds).mark_area(opacity=0.3).encode(y2="high:Q"),
         _layer("Actual", "actual", scale, kinds).mark_line(strokeWidth=1.5),
         _layer("Present habit", "habit", scale, kinds).mark_line(strokeWidth=2, strokeDash=[4, 2]),
         _layer("Your plan", "median", scale, kinds).mark_line(strokeWidth=2),
@@ -75,7 +77,7 @@ def _figure(rows: pd.DataFrame, label: str, kind: Kind, height: int) -> theme.Fi
     scale = _scale(rows[["actual", "low", "high"]], label, kind)
     band = _layer(FORECAST, "low", scale, kinds).mark_area(opacity=RANGE_OPACITY)
     layers = [
-        band.encode(y2="high:Q", detail="start:T"),
+        band.encode(y2="high:Q", detail="start:T", color=alt.value(_RANGE)),
         _layer("Actual", "actual", scale, kinds).mark_line(strokeWidth=1.5).interactive(bind_y=False),
         _layer(FORECAST, "median", scale, kinds).mark_line(strokeWidth=2).encode(detail="start:T"),
         pointer(date_axis(), "date", [date_tip(), *(count_tip(*tip) for tip in _NAMES.items())]),

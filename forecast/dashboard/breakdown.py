@@ -6,6 +6,7 @@ from forecast.channel import forecasts
 from forecast.channel.breakdown import MOST_JUDGED, REST, Breakdown, breakdown
 from forecast.channel.periods import next_days
 from forecast.dashboard.download import download
+from forecast.dashboard.parts import NUMBER_PIXELS, name_pixels
 from forecast.dashboard.results import Results
 from forecast.dashboard.text import literal
 from forecast.dashboard.visitor import Channel, showing, visitor
@@ -66,10 +67,10 @@ def _choice(key: str, options: list, usual: int) -> dict:
 def _table(found: Breakdown, by: str, days: int) -> None:
     columns, parts = st.column_config, found.parts
     config = {
-        "name": columns.TextColumn(by),
-        "forecast": columns.NumberColumn(f"Next {days} days", format="localized"),
+        "name": columns.TextColumn(by, width=name_pixels(parts["name"])),
+        "forecast": columns.NumberColumn(f"Next {days} days", format="localized", width=NUMBER_PIXELS),
         "recent": columns.NumberColumn(
-            f"Last {(found.until - found.since).days + 1} days", format="localized"
+            f"Last {(found.until - found.since).days + 1} days", format="localized", width=NUMBER_PIXELS
         ),
         "change": columns.NumberColumn("Change", format="%+,.0f%%"),
         "share": columns.ProgressColumn("Share", format="%.1f%%", min_value=0, max_value=100, width=130),

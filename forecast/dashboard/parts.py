@@ -1,6 +1,6 @@
 """What a creator's pages share: the heading, a period's card, and the fields that write in the notebook."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -15,6 +15,15 @@ from forecast.covariates import Covariates
 from forecast.dashboard.text import literal
 from forecast.dashboard.visitor import Channel, showing, visitor
 from forecast.errors import SettingsError
+
+# "15.508 million" fits a card this wide.
+_CARD_PIXELS = 235
+_PHONE_PIXELS, NUMBER_PIXELS = 330, 100
+
+
+def name_pixels(names: Iterable[str]) -> int:
+    """A width for a table's first column, such that a phone's edge falls between two columns of numbers."""
+    return _PHONE_PIXELS - NUMBER_PIXELS * (1 if max(map(len, names)) > 16 else 2)
 
 
 def title(text: str, channel: Channel, of_group: bool = True) -> Any:
@@ -43,8 +52,8 @@ def named(page: str, subject: str) -> str:
 
 def cards(count: int) -> list[Any]:
     """Side by side, as many as fit."""
-    row = st.container(horizontal=True)
-    return [row.container(border=True, gap="xxsmall", height="stretch") for _ in range(count)]
+    grid = st.grid(count, min_column_width=_CARD_PIXELS)
+    return [grid.container(border=True, gap="xxsmall", height="stretch") for _ in range(count)]
 
 
 def card(label: str, projection: Projection, help: str | None = None) -> None:

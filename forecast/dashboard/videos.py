@@ -1,5 +1,7 @@
 """The panels of the Videos page."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -8,7 +10,7 @@ from forecast.channel.videos import AGES, FEWEST_DAYS, OLDEST, Videos, standing,
 from forecast.charts import videos as charts
 from forecast.dashboard.download import download
 from forecast.dashboard.drawing import draw
-from forecast.dashboard.parts import cards
+from forecast.dashboard.parts import NUMBER_PIXELS, cards, name_pixels
 from forecast.dashboard.results import Results
 from forecast.dashboard.text import literal
 from forecast.dashboard.visitor import Channel, showing
@@ -88,26 +90,31 @@ def all_videos(table: pd.DataFrame) -> None:
     with row:
         download("Download", lambda: to_csv(table), "videos.csv", "text/csv", type="tertiary")
     columns = st.column_config
+    count: dict[str, Any] = {"format": "localized", "width": NUMBER_PIXELS}
     config = {
-        "title": columns.TextColumn("Title"),
-        "published": columns.DateColumn("Published", format="D MMM YYYY"),
-        "so_far": columns.NumberColumn("So far", format="localized"),
+        "title": columns.TextColumn("Title", width=name_pixels(table["title"])),
         "against_usual": columns.NumberColumn(
             "Against usual",
             format="%.2f ×",
+            width=NUMBER_PIXELS,
             help=f"Its total over your usual video's at the same age, or at day {OLDEST} once it is older.",
         ),
+        "so_far": columns.NumberColumn("So far", **count),
     }
     shown = table[list(config)].copy()
     for age in AGES:
         totals = map(Estimate._make, table.filter(like=f"day_{age}_").to_numpy().tolist())
         shown[f"day_{age}"] = [total.rounded() for total in totals]
-        config[f"day_{age}"] = columns.NumberColumn(f"Day {age}", format="localized")
+        config[f"day_{age}"] = columns.NumberColumn(f"Day {age}", **count)
     shown["forecast"] = [
         " and ".join(f"day {age}" for age in AGES if FEWEST_DAYS <= now < age).capitalize()
         for now in table["age"]
     ]
     config["forecast"] = columns.TextColumn("Still a forecast")
+    shown["published"], config["published"] = (
+        table["published"],
+        columns.DateColumn("Published", format="D MMM YYYY"),
+    )
 
     def picked() -> None:
         if cells := st.session_state["videos_table"].selection.cells:

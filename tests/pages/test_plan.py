@@ -50,17 +50,17 @@ def test_a_goal_counts_from_the_lifetime_total_and_outlasts_a_correction(visit, 
     field(app, "Total so far").set_value("109,970,000").run()
     field(app, "Goal").set_value("110.000.000").run()
     assert (app.metric[0].label, app.metric[0].value) == ("110,000,000 views", "Around 17 Aug 2024")
-    app.session_state["visitor"].corrections["start"] = "2024-01-10"
+    app.session_state["visitor"].correct("", "start", date(2024, 1, 10))
     assert app.run().metric[0].value == "Around 17 Aug 2024"
     assert [field(app, name).value for name in ("Total so far", "Goal")] == ["109,970,000", "110,000,000"]
     field(app, "Goal").set_value("200M").run()
-    assert app.metric[0].value.startswith("Not by ")
+    assert app.metric[0].value.startswith("Unlikely by ")
 
 
 def test_a_net_goal_keeps_its_losses(visit, daily):
     net = daily(np.resize([9, -2, 5], 90)).rename("Subscribers")
     app = visit("plan", net.to_csv(index_label="Date").encode())
-    next(button for button in app.button if button.label == "My files have it all: 360").click().run()
+    next(button for button in app.button if button.label == "Use my files' sum: 360").click().run()
     assert "360 so far" in text(app)
 
 
@@ -76,8 +76,8 @@ def test_the_partner_programs_goals_can_be_added_changed_and_deleted(visit):
     app = visit("plan")
     app.menu_button(key="add_goal").click("Ad revenue").run()
     assert [metric.label for metric in app.metric[2:4]] == [
-        "1,000 subscribers (net)",
-        "4,000 watch time (hours) in 365 days",
+        "1,000 subscribers",
+        "4,000 watch hours in 365 days",
     ]
     assert "Export by Content type" in text(app)
     field(app, "Goal", 1).set_value("5000").run()

@@ -10,6 +10,7 @@ import streamlit as st
 from forecast.channel import forecasts, goals
 from forecast.channel.amounts import exact
 from forecast.channel.notebook import LONGEST_WINDOW, MOST_GOALS, Goal
+from forecast.channel.plans import Planned
 from forecast.covariates import Covariates
 from forecast.dashboard.parts import amount_field, note
 from forecast.dashboard.results import Results
@@ -24,8 +25,7 @@ _OWN = "A goal of my own"
 _WINDOWS = (0, 7, 28, 30, 90, LONGEST_WINDOW)
 
 
-def goals_panel(results: Results, planned: Covariates | None) -> None:
-    """`planned` has the uploads of the visitor's plan."""
+def goals_panel(results: Results, planned: Planned | None) -> None:
     reading, group = results.channel.reading, results.group
     metrics = goals.metrics(reading)
     row = st.container(horizontal=True, vertical_alignment="bottom")
@@ -90,7 +90,7 @@ def _answer(
     series: pd.Series | None,
     so_far: float | None,
     outlook: Callable[[str, Covariates], Outlook],
-    planned: Covariates | None,
+    planned: Planned | None,
 ) -> None:
     need = goals.NEEDS.get(goal.need)
     if series is None:
@@ -104,10 +104,10 @@ def _answer(
 
     def compute() -> tuple[goals.Progress, goals.Progress | None]:
         usual = goals.progress(goal, outlook(goal.metric, results.covariates), so_far)
-        if planned is None or usual.reached or outlook(goal.metric, planned).upload_worth is None:
+        if planned is None or usual.reached or outlook(goal.metric, planned.covariates).upload_worth is None:
             return usual, None
         return usual, goals.progress(
-            replace(goal, target=usual.target), outlook(goal.metric, planned), so_far
+            replace(goal, target=usual.target), outlook(goal.metric, planned.covariates), so_far
         )
 
     try:
@@ -120,9 +120,10 @@ def _answer(
     st.metric(literal(named if goal.target else f"Your next milestone: {named}"), usual.headline)
     st.progress(min(max(usual.so_far / usual.target, 0.0), 1.0))
     lines = [f"{exact(usual.so_far)} so far. {usual.detail}"]
-    if with_plan:
+    if planned and with_plan:
         lines.append(
-            f"**With your plan: {with_plan.headline[0].lower()}{with_plan.headline[1:]}.** {with_plan.detail}"
+            f"**{planned.words}: {with_plan.headline[0].lower()}{with_plan.headline[1:]}.** "
+            f"{with_plan.detail}"
         )
     st.markdown("  \n".join(lines))
     caveats = [need.caveat] if need else []
@@ -162,7 +163,11 @@ def _form(
         put(replace(goal, target=target))
 
     # A preset is complete as it is, so its fields are folded away.
-    fold = st.expander("Change", expanded=so_far is None, type="compact") if goal.need else st.container()
+    fold = (
+        st.expander("Change", expanded=series is not None and so_far is None, type="compact")
+        if goal.need
+        else st.container()
+    )
     with fold, st.container(horizontal=True, vertical_alignment="top"):
         with st.container(width=150):
             amount_field(
@@ -210,10 +215,9 @@ def _lifetime(place: int, goal: Goal, series: pd.Series, so_far: float | None) -
     amount_field("Total so far", f"goal_so_far_{place}", so_far, keep, help=help)
     if so_far is None and (in_files := round(float(series.sum()), 2)) >= 0:
         st.button(
-            f"My files have it all: {exact(in_files)}",
-            type="tertiary",
+            f"Use my files' sum: {exact(in_files)}",
             key=f"goal_all_{place}",
             on_click=keep,
             args=[in_files],
-            help="If your export goes back to the channel's first day.",
+            help="Only if your export goes back to the channel's first day.",
         )

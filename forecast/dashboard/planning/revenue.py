@@ -7,7 +7,7 @@ import streamlit as st
 from forecast.channel import forecasts, goals, periods
 from forecast.channel.notebook import MOST_RATE
 from forecast.channel.periods import Projection
-from forecast.covariates import Covariates
+from forecast.channel.plans import Planned
 from forecast.dashboard.parts import amount_field, card, cards, note
 from forecast.dashboard.results import Results
 from forecast.dashboard.text import literal
@@ -17,7 +17,7 @@ from forecast.errors import InputError, SettingsError
 _SHOWN = 3
 
 
-def revenue(results: Results, planned: Covariates | None) -> None:
+def revenue(results: Results, planned: Planned | None) -> None:
     st.subheader("What will I earn?", anchor=False)
     reading, factor = results.channel.reading, 1.0
     if metric := goals.measuring(reading, "revenue"):
@@ -45,7 +45,9 @@ def revenue(results: Results, planned: Covariates | None) -> None:
     def compute() -> list[tuple[Projection, Projection | None]]:
         usual = forecasts.farthest(reading.series(metric), results.covariates)
         other = (
-            forecasts.farthest(reading.series(metric), planned) if planned and usual.upload_worth else None
+            forecasts.farthest(reading.series(metric), planned.covariates)
+            if planned and usual.upload_worth
+            else None
         )
         return [
             (periods.project(usual, period), periods.project(other, period) if other else None)
@@ -60,8 +62,8 @@ def revenue(results: Results, planned: Covariates | None) -> None:
     for place, (usual, with_plan) in zip(cards(len(found)), found, strict=True):
         with place:
             card(usual.period.title(date.today()), usual.scaled(factor))
-            if with_plan:
-                st.markdown(f"With your plan: {with_plan.scaled(factor).value}")
+            if planned and with_plan:
+                st.markdown(f"{planned.words}: {with_plan.scaled(factor).value}")
 
 
 def _keep_rate(rate: float | None) -> None:

@@ -9,7 +9,6 @@ import streamlit as st
 from forecast.channel import forecasts, periods, plans
 from forecast.channel.notebook import FIRST_DAY, LAST_DAY, MOST_PER_WEEK, Plan
 from forecast.charts import outlook as charts
-from forecast.covariates import Covariates
 from forecast.dashboard.drawing import draw
 from forecast.dashboard.parts import card, cards, dates_field, note
 from forecast.dashboard.results import Results
@@ -27,8 +26,8 @@ _NO_UPLOADS = (
 _PLAN_DAYS = 90
 
 
-def upload_plan(results: Results, habit: Outlook) -> Covariates | None:
-    """Returns the covariates with the plan, if its effect can be told."""
+def upload_plan(results: Results, habit: Outlook) -> plans.Planned | None:
+    """Returns the plan, if its effect can be told."""
     st.subheader("What if I upload more, or take a break?", anchor=False)
     planned, uploads = None, results.covariates.uploads
     if not uploads:
@@ -57,7 +56,7 @@ def upload_plan(results: Results, habit: Outlook) -> Covariates | None:
     return planned
 
 
-def _compared(results: Results, habit: Outlook, worth: float) -> Covariates | None:
+def _compared(results: Results, habit: Outlook, worth: float) -> plans.Planned | None:
     label, last, end = results.channel.label, habit.history.index[-1].date(), habit.daily.index[-1].date()
     pace = plans.present_pace(results.covariates, habit.history)
     st.markdown(
@@ -83,11 +82,12 @@ def _compared(results: Results, habit: Outlook, worth: float) -> Covariates | No
     for news in planned.notes:
         if news not in habit.notes:
             st.warning(literal(news), icon=":material/warning:")
+    words = f"With {plans.plan_text(plan, last)}"
     before = periods.project(habit, period._replace(before=None))
     after = plans.against(periods.project(planned, period), before)
     for place, name, projection in zip(
         cards(2),
-        ("With your present habit", f"With {plans.plan_text(plan, last)}"),
+        ("With your present habit", words),
         (before, after),
         strict=True,
     ):
@@ -96,7 +96,7 @@ def _compared(results: Results, habit: Outlook, worth: float) -> Covariates | No
     days = max((period.end - last).days, periods.USUAL_DAYS)
     shown = habit.history, habit.daily[:days], planned.daily[:days], covariates.uploads, label
     draw(results.remember("plan chart", lambda: charts.plan(*shown), covariates, days))
-    return covariates
+    return plans.Planned(covariates, words)
 
 
 def _controls(plan: Plan, last: date) -> None:
