@@ -10,7 +10,6 @@ import pandas as pd
 from forecast.channel.amounts import Estimate, exact
 from forecast.errors import InputError
 from forecast.intake import VIDEO, Reading
-from forecast.intake.merging import group_names
 from forecast.outlook.bands import COLUMNS, Outlook
 from forecast.outlook.videos import lifetime_totals, predict_video
 from forecast.phrases import counted, rough
@@ -26,8 +25,11 @@ _ABOUT_USUAL = 0.05
 
 def chosen(reading: Reading) -> str | None:
     """The id of the video that is on show in place of the channel."""
-    by, key = group_names(reading).get(reading.chosen.get("group", ""), ("", ""))
-    return key if by == VIDEO and reading.ungrouped is not None else None
+    if reading.ungrouped is None:
+        return None
+    # The choices of a group begin with a name for each column of each breakdown, in order.
+    columns = [key if by == VIDEO else None for by, groups in reading.breakdowns.items() for key in groups]
+    return dict(zip(reading.choices["group"], columns, strict=False)).get(reading.chosen["group"])
 
 
 def titles(reading: Reading, ids: pd.Index) -> pd.Series:
