@@ -12,7 +12,7 @@ from forecast.learning.noise import differs, significant
 from forecast.learning.run import SMALLEST_GAIN
 from forecast.phrases import counted
 
-SAME = "which is nearly the same"
+SAME, DIVERGED = "which is nearly the same", "diverged"
 # Where the days cannot settle a gap, they are to blame if they are fewer than this, or the gap is wider.
 FEW_DAYS, WIDE_GAP = 30, 0.25
 
@@ -39,7 +39,8 @@ class Finding:
 class Score:
     """A model's absolute errors, as (seeds, days). A sentence calls it `preposition` `name`.
 
-    `failure` completes "Training …" for a model that no comparison should rest on.
+    `failure` completes "Training …" for a model that no comparison should rest on. A gap of
+    less than `smallest_gain` counts as none.
     """
 
     name: str
@@ -47,6 +48,8 @@ class Score:
     held_out: bool
     failure: str | None = None
     preposition: str = "with"
+    example: str = "day"
+    smallest_gain: float = SMALLEST_GAIN
 
     @property
     def by_seed(self) -> np.ndarray:
@@ -67,7 +70,7 @@ def number(value: float) -> str:
 def doubt(first: Score, second: Score, same_days: bool = True) -> tuple[Verdict, str] | None:
     """Why the gap between two scores may mean nothing, or None where it is clear."""
     gap, size = abs(first.mean - second.mean), max(abs(first.mean), abs(second.mean))
-    if gap <= SMALLEST_GAIN * size or number(gap) == "0":
+    if gap <= first.smallest_gain * size or number(gap) == "0":
         return Verdict.UNCLEAR, SAME
     ours, theirs = first.misses.mean(0), second.misses.mean(0)
     days = min(len(ours), len(theirs))
@@ -75,10 +78,10 @@ def doubt(first: Score, second: Score, same_days: bool = True) -> tuple[Verdict,
         significant(ours - theirs) if same_days else significant(ours, theirs)
     )
     if not settled and (days < FEW_DAYS or gap > WIDE_GAP * size):
-        return Verdict.TOO_FEW, f"but over {counted(days, 'such day')} that could be chance"
-    if not differs(first.by_seed, second.by_seed):
+        return Verdict.TOO_FEW, f"but over {counted(days, f'such {first.example}')} that could be chance"
+    if len(first.misses) > 1 and not differs(first.by_seed, second.by_seed):
         return Verdict.UNCLEAR, "but other seeds could reverse that"
-    return None if settled else (Verdict.UNCLEAR, "but other days could reverse that")
+    return None if settled else (Verdict.UNCLEAR, f"but other {first.example}s could reverse that")
 
 
 def lower(question: str, measure: str, first: Score, second: Score, same_days: bool = True) -> Finding:
@@ -102,6 +105,13 @@ def no_lower(question: str, measure: str, first: Score, second: Score) -> Findin
     return Finding(question, verdict(found.verdict is not Verdict.AGREES), found.evidence)
 
 
+def standings(question: str, scores: Iterable[Score]) -> Finding:
+    ranked = sorted(scores, key=lambda each: (each.failure == DIVERGED, each.mean))
+    listed = (f"{each.name} {DIVERGED if each.failure == DIVERGED else number(each.mean)}" for each in ranked)
+    caution = "Where two are close, other seeds or rates can change the order."
+    return Finding(question, Verdict.SEEN, f"{', '.join(listed)}. {caution}")
+
+
 def verdict(holds: bool | np.bool_) -> Verdict:
     return Verdict.AGREES if holds else Verdict.DISAGREES
 
@@ -113,6 +123,8 @@ def conclusion(findings: Iterable[Finding]) -> str:
     if counts[Verdict.FAILED]:
         return next(finding.evidence for finding in findings if finding.verdict is Verdict.FAILED)
     agreed, disagreed = counts[Verdict.AGREES], counts[Verdict.DISAGREES]
+    if counts[Verdict.SEEN] == len(findings):
+        return "This run only observes: it tests no claim of the lecture."
     if not agreed and not disagreed:
         return "This run gives no clear answer: it neither confirms nor contradicts the lecture."
     if not disagreed:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import pandas as pd
 
@@ -11,6 +11,9 @@ from forecast.learning.config import Config
 from forecast.learning.splits import fits
 from forecast.lessons.findings import Finding
 from forecast.lessons.study import Study
+
+# The seconds of a lesson that is too quick to watch, or to wait behind long jobs.
+MOMENT = 0.5
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -30,9 +33,18 @@ class Result:
 R = TypeVar("R", bound=Result)
 
 
+class Term(NamedTuple):
+    """A key term, and its Chinese as written in Taiwan and on the mainland."""
+
+    english: str
+    traditional: str
+    simplified: str
+
+
 @dataclass(frozen=True)
 class Lesson(Generic[R]):
-    """`days` is the least data that will do. `lacks` says what else a study is missing, if anything.
+    """`days` is the least data that will do, and 0 for a lesson that makes its own. `lacks` says what else
+    a study is missing, if anything.
 
     `seconds` on one core and `memory` in bytes bound a run, as a lesson sets its own networks and days.
     """
@@ -40,22 +52,27 @@ class Lesson(Generic[R]):
     title: str
     question: str
     idea: str
+    terms: tuple[Term, ...]
     experiment: Callable[..., Iterator[R]]
     days: int = 84
     seconds: float = 5
     memory: int = 20_000_000
     lacks: Callable[[Study], str | None] | None = None
 
+    @property
+    def quick(self) -> bool:
+        return self.seconds <= MOMENT
+
     def obstacle(self, study: Study) -> str | None:
         """Why the lesson cannot run on these days, in plain words, or None."""
+        if not self.days:
+            return None
         if (known := study.views.count()) < self.days:
             return f"This lesson needs at least {self.days} days of data, and this file has {known}."
         if len(study.training) < self.days / 2 or not fits(study.views, Config(window=1)):
             return "This lesson needs days to train on and later days to test on, and too many are missing."
         if study.training.iloc[1:-1].nunique() == 1:
-            return "This lesson needs views that change from day to day, and these stay the same."
-        if self.days >= 84 and (study.views < 0).any():
-            return "This lesson's networks predict counts, and this file has days below zero."
+            return "This lesson needs numbers that change from day to day, and these stay the same."
         return self.lacks(study) if self.lacks else None
 
     def run(self, study: Study, **controls: Any) -> Iterator[R]:

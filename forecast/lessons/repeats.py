@@ -12,7 +12,7 @@ from forecast.learning.config import Config
 from forecast.learning.run import SMALLEST_GAIN, Run
 from forecast.learning.splits import SPLITS
 from forecast.learning.sweeps import train_each
-from forecast.lessons.findings import Score
+from forecast.lessons.findings import DIVERGED, Finding, Score, Verdict
 from forecast.lessons.study import Study
 
 SEEDS = (0, 1, 2)
@@ -41,7 +41,8 @@ class Repeats:
     @property
     def learned(self) -> bool:
         """Whether it fits the training days better than the best constant does."""
-        actual = self.runs[0].examples.actual[: self.runs[0].examples.training_rows]
+        data = self.runs[0].examples
+        actual = (data.actual - data.base)[: data.training_rows]
         constant = np.abs(actual - np.median(actual)).mean()
         return not self.diverged and self.score("", "train").mean < (1 - SMALLEST_GAIN) * constant
 
@@ -54,7 +55,7 @@ class Repeats:
 
     def score_on(self, name: str, chosen: np.ndarray, held_out: bool = True) -> Score:
         misses = np.abs(self._predicted - self.runs[0].examples.actual)
-        return Score(name, misses[:, chosen], held_out, "diverged" if self.diverged else None)
+        return Score(name, misses[:, chosen], held_out, DIVERGED if self.diverged else None)
 
     @cached_property
     def curves(self) -> pd.DataFrame:
@@ -98,6 +99,18 @@ def error_table(models: Mapping[str, Repeats], splits: Iterable[str] = ("train",
 
 def curve_table(models: Mapping[str, Repeats]) -> pd.DataFrame:
     return pd.concat([each.curves.assign(model=name) for name, each in models.items()], ignore_index=True)
+
+
+def too_little_data(deeper: Finding, deep: Repeats) -> list[Finding]:
+    """Where depth did not win on one channel, the reason not to conclude that it never does."""
+    if deeper.verdict is Verdict.AGREES:
+        return []
+    run = deep.runs[0]
+    evidence = (
+        f"No. One channel is little data: {run.examples.training_rows:,} examples, for {run.parameters:,} "
+        "parameters. The lesson “Depth needs data” pools up to 100,000 examples, and there depth wins."
+    )
+    return [Finding("So is depth useless?", Verdict.SEEN, evidence)]
 
 
 def days_used(each: Repeats) -> str:

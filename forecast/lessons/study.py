@@ -4,12 +4,13 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from forecast.covariates import Covariates
 from forecast.learning.config import Config
 from forecast.learning.examples import Examples, examples
-from forecast.learning.splits import default_splits, split
+from forecast.learning.splits import SPLITS, default_splits, split, uncounted_days
 from forecast.series import checked
 
 # The length of the lecture's data, rounded up. It bounds the time that a lesson takes.
@@ -28,13 +29,21 @@ class Study:
     @classmethod
     def of(cls, views: pd.Series, country: str | None = None, events: Any = ()) -> "Study":
         whole = checked(views)
+        whole = checked(whole.iloc[: len(whole) - uncounted_days(whole)])
         latest = checked(whole.iloc[-MOST_DAYS:])
+        latest.attrs["counted"] = True
         return cls(latest, len(whole) - len(latest), Covariates.of(country, events))
 
     @property
     def training(self) -> pd.Series:
         """The training days that have a count."""
         return self.views.iloc[: default_splits(len(self.views)).validation].dropna()
+
+    def lagged(self, *lags: int) -> pd.DataFrame:
+        """By known day: the day each of `lags` before it, actual and split. A gap repeats the last day."""
+        days, filled = len(self.views), self.views.ffill()
+        table = pd.DataFrame({**{lag: filled.shift(lag) for lag in lags}, "actual": self.views})
+        return table.assign(split=np.repeat(SPLITS, np.diff([0, *default_splits(days), days]))).dropna()
 
     def window(self, most: int) -> int:
         """The longest usual window, up to `most`, that leaves half of the training days to learn from."""

@@ -18,6 +18,24 @@ def test_next_opens_a_lesson_at_its_head_and_choices_are_kept(browse):
     expect(units).to_have_attribute("aria-valuetext", "6")
 
 
+def test_a_formula_follows_its_slider_and_a_replay_needs_no_server(browse):
+    page = browse("lessons?lesson=10", until="text=How it ran", viewport={"width": 360, "height": 700})
+    expect(page.get_by_text("the loss falls from 3.46 to 1.7.")).to_be_visible()
+    page.locator("input[aria-label='Steps taken']").press("ArrowRight")
+    expect(page.get_by_text("the loss falls from 1.7 to")).to_be_visible()
+    page.wait_for_selector(IDLE)
+    assert page.locator(".katex").count() == 3
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+    replay = page.locator("input[name=upto]")
+    chart = page.get_by_test_id("stVegaLiteChart").filter(has=replay).locator("canvas, svg.marks")
+    before = chart.screenshot()
+    page.context.set_offline(True)
+    replay.press("Home")
+    expect(replay).to_have_value("0")
+    assert chart.screenshot() != before
+
+
 def test_a_stopped_lesson_says_so_and_runs_again(browse):
     ahead = browse("train?epochs=100000&patience=off")
     page = browse("lessons?lesson=3", until="text=You are in the queue")

@@ -5,9 +5,23 @@ import pandas as pd
 import pytest
 
 from forecast.learning.network import Shape
-from forecast.lessons.basics import curves, holiday, ladder, surface
-from forecast.lessons.deep import depth, optimizers, overfitting, vanishing
+from forecast.lessons.basics import batches, curves, hidden, holiday, ladder, steps, surface, tangent
+from forecast.lessons.deep import (
+    activations,
+    backpropagation,
+    depth,
+    dropout,
+    momentum,
+    optimizers,
+    overfitting,
+    pattern,
+    pooling,
+    recipe,
+    vanishing,
+    variance,
+)
 from forecast.lessons.findings import Verdict, conclusion
+from forecast.lessons.repeats import repeat
 from forecast.lessons.study import Study
 
 
@@ -35,6 +49,77 @@ def answer(result, words):
     return found.verdict
 
 
+def verdicts(result):
+    return {finding.verdict for finding in result.findings}
+
+
+def test_the_best_line_beats_a_guess_and_is_a_day_late(year):
+    result = finished(steps, year, w=1, b=500)
+    days = year.training
+    assert result.losses[steps.YOURS]["Training loss"] == pytest.approx((days.diff() - 500).abs().mean())
+    assert result.losses.loc["Training loss"].idxmin() == steps.BEST
+    assert answer(result, "a day late") is Verdict.AGREES
+
+
+@pytest.mark.parametrize(
+    ("rate", "words"), [(0.2, "local minimum"), (0.02, "not settled"), (1.5, "diverges")]
+)
+def test_where_a_descent_ends(year, rate, words):
+    (found,) = finished(tangent, year, rate=rate).findings
+    assert words in found.evidence
+    assert (found.verdict is Verdict.AGREES) == (rate == 0.2)
+
+
+def test_a_chosen_start_is_where_the_paths_begin(year):
+    paths = finished(surface, year, start=(1.2, 0), optimizers=["adam"]).paths
+    assert list(paths.iloc[0][["w", "b", "optimizer"]]) == [1.2, 0, "Adam"]
+
+
+def test_the_drawn_network_is_the_trained_one(year):
+    run = repeat(year, year.config(7, depth=1, width=3, activation="sigmoid", epochs=3)).runs[0]
+    x = run.examples.x[-1]
+    by_hand = hidden.forward(hidden.weights_of(run), x.astype(float), "sigmoid")[-1]
+    assert by_hand == pytest.approx(run.model.output(x[None])[0], abs=1e-5)
+    assert "16 with 3 units" in finished(hidden, year).findings[-1].evidence
+
+
+def test_each_trouble_shows_in_the_training_loss(year):
+    result = finished(recipe, year)
+    assert answer(result, "too simple") is answer(result, "fail to optimize") is Verdict.AGREES
+    assert result.errors.query("split == 'train'").set_index("model")["mean"].idxmin() == recipe.LARGE
+
+
+def test_nudging_finds_the_gradients_of_the_backward_pass(year):
+    table = finished(backpropagation, year, nudge=1e-6).gradients
+    assert np.allclose(table["nudged"], table["backward"], atol=1e-4)
+    assert answer(finished(backpropagation, year, nudge=1), "same gradients") is Verdict.SEEN
+
+
+def test_relus_train_where_sigmoids_do_not(year):
+    assert answer(finished(activations, year), "ReLU train better") is Verdict.AGREES
+
+
+def test_an_ensemble_helps_only_a_model_that_varies(noise):
+    assert verdicts(finished(variance, noise)) == {Verdict.AGREES}
+
+
+def test_dropout_is_an_ensemble_and_exactly_so_for_a_line(year):
+    result = finished(dropout, year, p=0.2)
+    assert verdicts(result) == {Verdict.AGREES}
+    assert "all 128 thinned forms" in result.findings[-1].evidence
+
+
+def test_depth_wins_on_many_channels_and_not_on_few(year):
+    assert verdicts(finished(pooling, year)) == {Verdict.AGREES}
+
+
+def test_depth_wins_on_the_folded_pattern(year):
+    result = finished(pattern, year)
+    assert verdicts(result) == {Verdict.AGREES}
+    wrong = (result.maps[100_000, pattern.DEEP] == pattern.REGIONS.index("Wrong")).to_numpy().mean()
+    assert wrong < 0.02
+
+
 def test_the_surface_is_centred_on_least_squares(year):
     tables = finished(surface, year).tables
     x, y = year.training.to_numpy()[:-1], year.training.to_numpy()[1:]
@@ -59,13 +144,13 @@ def test_the_learning_rate_decides_how_descent_ends(year, rate, outcome):
     assert ends["outcome"]["SGD"] == outcome
 
 
-def test_only_momentum_leaves_the_plateau(year):
-    result = finished(surface, year)
-    errors = result.tables["rolls"].groupby("optimizer")["error"]
+def test_only_momentum_leaves_the_plateau_the_saddle_and_the_local_minimum(year):
+    result = finished(momentum, year)
+    errors = result.plateau_paths.groupby("optimizer")["loss"]
     assert errors.last()["SGD"] > 0.95 * errors.first()["SGD"]
-    assert errors.last()["Momentum"] < 1.1 * result.tables["plateau"]["error"].min()
-    assert answer(result, "plateau") is Verdict.AGREES
-    assert answer(finished(surface, year, momentum=0), "plateau") is Verdict.SEEN
+    assert errors.last()["Momentum"] < 1.1 * result.plateau["Loss"].min()
+    assert verdicts(result) == {Verdict.AGREES}
+    assert verdicts(finished(momentum, year, momentum=0)) == {Verdict.SEEN}
 
 
 def test_yesterday_says_nothing_about_noise(noise):
@@ -78,10 +163,10 @@ def test_units_add_up_to_the_curve_and_each_one_helps(year):
         assert errors.is_monotonic_decreasing
         total = tables["sums"].query("kind == @kind and units == 6").set_index("date")["sum"]
         parts = curves.parts(tables["parts"], kind, 6)
-        assert parts["unit"].nunique() == 6
-        assert np.ptp(total - parts.groupby("date")["views"].sum()) < 0.1
-    pair = tables["pair"].query("line == 'Their sum'")
-    assert np.allclose(pair["output"], np.clip(pair["input"] / 6 + 0.5, 0, 1))
+        assert parts.shape[1] == 6
+        assert np.ptp(total - parts.sum(axis=1)) < 0.1
+    pair = tables["pair"]["Their sum"]
+    assert np.allclose(pair, np.clip(pair.index / 6 + 0.5, 0, 1))
 
 
 def test_one_relu_draws_one_corner(daily):
@@ -97,8 +182,9 @@ def test_the_table_stands_beside_the_lectures(sample):
     assert table.notna().all(axis=None)
     assert list(table.loc["3 layers of 100"][2:]) == [140, 380]
     assert answer(result, "seeing a week") is answer(result, "fit the training days") is Verdict.AGREES
-    weights = result.tables["weights"].pivot(index="days_back", columns="source", values="weight")
+    weights = result.tables["weights"]
     assert weights.corr().iloc[0, 1] > 0.8
+    assert "One channel is little data" in result.findings[-1].evidence
 
 
 def test_a_short_table_leaves_out_the_long_window_and_can_disagree(noise):
@@ -132,14 +218,14 @@ def test_the_holiday_lesson_needs_special_days(sample):
 
 
 def test_optimizers_learn_and_batches_count_updates(year):
-    result = finished(optimizers, year)
-    errors = result.tables["optimizers"].query("split == 'train'").groupby("model")["mean"]
+    errors = finished(optimizers, year).curves.query("split == 'train'").groupby("model")["mean"]
     assert (errors.last() < errors.first()).sum() == 5
+    result = finished(batches, year)
     # 255 training days, less a window of 28.
     assert result.tables["updates"]["Updates per epoch"].to_dict() == {
-        "4": 57,
-        "16": 15,
-        "64": 4,
+        "4 days": 57,
+        "16 days": 15,
+        "64 days": 4,
         "All days": 1,
     }
     assert answer(result, "small batches") is Verdict.AGREES
@@ -185,8 +271,7 @@ def test_noise_is_memorized_and_the_remedies_limit_it(noise):
     assert errors["test"][overfitting.STOPPED] < errors["test"][overfitting.PLAIN]
     for words in ("never saw", "near zero", "raise the training error"):
         assert answer(result, words) is Verdict.AGREES
-    assert "all 128 thinned forms strays 0:" in result.findings[-1].evidence
-    assert np.allclose(result.tables["weights"].groupby("model")["share"].sum(), 1)
+    assert np.allclose(result.weights.sum(), 1)
 
 
 def test_shapes_are_compared_at_equal_parameters(year):
@@ -195,7 +280,7 @@ def test_shapes_are_compared_at_equal_parameters(year):
     assert errors.groupby("data").size().to_dict() == {depth.ALL: 4, depth.FIFTH: 4}
     assert np.allclose(errors["parameters"], Shape(28, depth.FAT_WIDTH, 1).parameters, rtol=0.05)
     assert "The fifth is 46 days" in result.method
-    assert list(result.tables["pieces"].query("layout == @depth.FOLDED")["pieces"]) == [2, 4, 8, 16, 32, 64]
+    assert list(result.pieces[depth.FOLDED]) == [2, 4, 8, 16, 32, 64]
 
 
 def test_each_layer_folds_the_one_below():

@@ -1,1 +1,1 @@
-"""The lessons' charts."""
+"""The kinds of chart that lessons are drawn with. They know no lesson."""

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import torch
 
-from forecast.learning.network import ACTIVATIONS
 from forecast.lessons.findings import Finding, Verdict, number
-from forecast.lessons.lesson import Lesson, Result
+from forecast.lessons.lesson import Lesson, Result, Term
 from forecast.lessons.study import Study
+from forecast.lessons.working import YOURS, Working, activate, factor, tex
 from forecast.phrases import word
 from forecast.stopping import pulse
 
@@ -21,6 +20,58 @@ PLACES = 92
 RISES = (0.02, 0.04, 0.08, 0.16, 0.32)
 # Without it, a pair of units that nearly cancel grows huge and hides the others.
 RIDGE = 1e-5
+PLAIN, HARD, TARGET, PIECE = "c = 1, b = 0, w = 1", "Its hard form", "Target", "One piece"
+SUM = "Sum of the units"
+# A curve to build by hand: where each piece starts and ends, and the constant and heights that draw it.
+CORNERS, ANSWER = (0, 2, 4, 6), (1.0, 2.0, -1.5, 1.0)
+
+
+def one_sigmoid(c: float, b: float, w: float) -> Working:
+    x = np.linspace(-6, 6, 121)
+    lines = {
+        PLAIN: activate("sigmoid", x),
+        HARD: c * activate("hard_sigmoid", b + w * x),
+        YOURS: c * activate("sigmoid", b + w * x),
+    }
+    at_one = c * float(activate("sigmoid", b + w))
+    formulas = [
+        rf"y = c\,\sigma(b + w\,x) = \frac{{{tex(c)}}}{{1 + e^{{-({tex(b)} + {factor(w)}\,x)}}}}",
+        rf"\text{{At }} x = 1:\; y = {tex(c)} \times \sigma({tex(b + w)}) = \mathbf{{{tex(at_one)}}}",
+    ]
+    if w and c:
+        remark = (
+            f"The step's height is c = {number(c)}. Its middle is at x = −b/w = {number(-b / w)}, and its "
+            f"slope there is c·w/4 = {number(c * w / 4)}."
+        )
+    else:
+        remark = f"With {'c' if w else 'w'} = 0 there is no step at all."
+    return Working(formulas, remark, pd.DataFrame(lines, x), pd.DataFrame({YOURS: at_one}, [1]))
+
+
+def from_pieces(constant: float, heights: tuple[float, ...], kind: str) -> tuple[Working, pd.DataFrame]:
+    """A constant and a step between each two corners, against the target. Also each step alone."""
+    x = np.linspace(CORNERS[0] - 1, CORNERS[-1] + 1, 81)
+    middles = np.convolve(CORNERS, [0.5, 0.5], "valid")
+    z = 3 * (x[:, None] - middles)
+    target, steps = ANSWER[0] + activate("hard_sigmoid", z) @ ANSWER[1:], activate(kind, z) * heights
+    built, act = constant + steps.sum(1), r"\sigma" if kind == "sigmoid" else r"\mathrm{hard}"
+    terms = (
+        rf"{factor(c)}\,{act}({tex(-3 * middle)} + 3x)" for c, middle in zip(heights, middles, strict=True)
+    )
+    gap = float(np.abs(built - target).mean())
+    formulas = [
+        rf"y = b + \textstyle\sum_i c_i\,{act}(b_i + w_i x) = {tex(constant)} + {' + '.join(terms)}",
+        rf"\text{{Mean gap to the target}} = \mathbf{{{tex(round(gap, 3))}}}",
+    ]
+    if (constant, *heights) != ANSWER:
+        remark = (
+            "Work from the left: the constant first, then each height by how far the target climbs there."
+        )
+    elif kind == "sigmoid":
+        remark = "That is it. Smooth sigmoids round the corners, but follow the same curve."
+    else:
+        remark = "That is it, exactly. Any curve of straight pieces can be built like this."
+    return Working(formulas, remark, pd.DataFrame({TARGET: target, YOURS: built}, x)), pd.DataFrame(steps, x)
 
 
 def most_units(study: Study) -> int:
@@ -76,7 +127,13 @@ def parts(table: pd.DataFrame, kind: str, units: int) -> pd.DataFrame:
     """From the `parts` table, what each of this many units adds to the constant, by date."""
     levels = table.index.get_level_values
     chosen = table[(levels("kind") == kind) & (levels("units") == units)]
-    return chosen.droplevel(["kind", "units"]).stack().rename("views").reset_index()
+    return chosen.droplevel(["kind", "units"]).T
+
+
+def drawn(sums: pd.DataFrame, kind: str, units: int) -> pd.DataFrame:
+    """From the `sums` table, the curve and the sum of this many units, by date."""
+    chosen = sums[(sums["kind"] == kind) & (sums["units"] == units)].set_index("date")
+    return chosen[["target", "sum"]].set_axis([TARGET, SUM], axis=1)
 
 
 def _target(study: Study) -> pd.Series:
@@ -85,17 +142,13 @@ def _target(study: Study) -> pd.Series:
     return smooth[views.notna()].iloc[-CURVE_DAYS:].rename_axis("date")
 
 
-def _activate(key: str, z: np.ndarray) -> np.ndarray:
-    return ACTIVATIONS[key].apply(torch.tensor(z), torch.empty(0)).numpy()
-
-
 def _candidates(key: str, t: np.ndarray) -> np.ndarray:
     """Every unit on offer, as (days, units)."""
     after = t[:, None] - t[:: -(-len(t) // PLACES)]
     if key == "relu":
-        return _activate(key, after)
+        return activate(key, after)
     # Both kinds of sigmoid do most of their rising between -3 and 3.
-    return _activate(key, np.hstack([6 * after / rise for rise in RISES]))
+    return activate(key, np.hstack([6 * after / rise for rise in RISES]))
 
 
 def _build(candidates: np.ndarray, y: np.ndarray, most: int) -> Iterator[np.ndarray]:
@@ -112,13 +165,9 @@ def _build(candidates: np.ndarray, y: np.ndarray, most: int) -> Iterator[np.ndar
 
 def _pair() -> pd.DataFrame:
     z = np.linspace(-6, 6, 13)
-    rising, falling = _activate("relu", z + 3) / 6, -_activate("relu", z - 3) / 6
+    rising, falling = activate("relu", z + 3) / 6, -activate("relu", z - 3) / 6
     columns = {"First ReLU": rising, "Second ReLU": falling, "Their sum": rising + falling}
-    return (
-        pd.DataFrame(columns, pd.Index(z, name="input"))
-        .melt(ignore_index=False, var_name="line", value_name="output")
-        .reset_index()
-    )
+    return pd.DataFrame(columns, z)
 
 
 def _bending(errors: pd.Series, line: float, most: int) -> Finding:
@@ -148,9 +197,16 @@ def _exchange(errors: pd.Series, most: int) -> Finding:
 LESSON = Lesson(
     "Building curves",
     "How can simple pieces draw any curve?",
-    "A straight line cannot bend, however well it is trained: that limit is called **model bias**. A ReLU is "
-    "flat and then slopes, so each one adds a corner. A sigmoid adds a step. Add enough of either to a "
-    "constant and the sum follows any curve. That sum is all that a hidden layer is.",
+    "A straight line cannot bend, however well it is trained: that limit is called **model bias**. A "
+    "**sigmoid** adds a step, and a **ReLU**, which is flat and then slopes, adds a corner. Add enough of "
+    "either to a constant and the sum follows any curve. That sum is all that a hidden layer is.",
+    (
+        Term("model bias", "模型偏差", "模型偏差"),
+        Term("piecewise linear curve", "分段線性曲線", "分段线性曲线"),
+        Term("sigmoid", "S 型函數", "S 型函数"),
+        Term("ReLU", "修正線性單元", "修正线性单元"),
+    ),
     experiment,
     days=14,
+    seconds=2,
 )

@@ -9,14 +9,16 @@ import pandas as pd
 from forecast.covariates import EVENT
 from forecast.learning.splits import default_splits
 from forecast.lessons.findings import Finding, Verdict, lower, number, verdict
-from forecast.lessons.lesson import Lesson, Result
+from forecast.lessons.lesson import Lesson, Result, Term
 from forecast.lessons.repeats import SEEDS, Repeats, repeat, seed_range
 from forecast.lessons.study import Study
+from forecast.lessons.working import ACTUAL, YOURS, Working, product, round_step, tex
 from forecast.phrases import day_text
 
 BLIND, TOLD = "Past views only", "With the calendar"
 KINDS = ("Special days", "Other days")
 FEWEST_TO_LEARN, FEWEST_TO_JUDGE = 3, 2
+BEFORE, AFTER = pd.Timedelta(days=10), pd.Timedelta(days=7)
 
 
 def unseen_days(study: Study) -> pd.Series:
@@ -36,6 +38,33 @@ class Outcome(Result):
     errors: pd.DataFrame
 
 
+def around(days: pd.DataFrame, day: pd.Timestamp) -> pd.DataFrame:
+    return days.loc[day - BEFORE : day + AFTER]
+
+
+def weights_to_try(study: Study, day: pd.Timestamp) -> list[float]:
+    """They reach past any change from one day to the next, around this one."""
+    near = around(study.lagged(1), day)
+    step = round_step((near["actual"] - near[1]).abs().max() / 8 or 1)
+    return [step * notch for notch in range(-20, 21)]
+
+
+def by_hand(study: Study, day: pd.Timestamp, weight: float) -> Working:
+    """Yesterday's views, and an input h that is 1 on the day, −1 on the day after it, and otherwise 0."""
+    near = around(study.lagged(1), day)
+    h = (near.index == day).astype(int) - (near.index == day + pd.Timedelta(days=1))
+    predicted = near[1] + weight * h
+    formulas = [
+        rf"\text{{{day_text(near.index[at])}: }}\; y = x + w_h h = {tex(near[1].iloc[at])} + "
+        rf"{product(weight, h[at])} = \mathbf{{{tex(predicted.iloc[at])}}}"
+        for at in np.flatnonzero(h)
+    ]
+    actual = near["actual"][day]
+    remark = f"The day came to {number(actual)}, so you miss it by {number(abs(actual - predicted[day]))}."
+    remark += "" if weight else " With no weight on h, the model can only copy the day afterwards."
+    return Working(formulas, remark, pd.DataFrame({ACTUAL: near["actual"], YOURS: predicted}))
+
+
 def experiment(study: Study, day: pd.Timestamp | None = None) -> Iterator[Outcome]:
     """`day` is the special day to judge, by default the one that stands out most."""
     config = study.config(28, depth=1, inputs="log", learning_rate=0.002, epochs=25)
@@ -51,7 +80,7 @@ def experiment(study: Study, day: pd.Timestamp | None = None) -> Iterator[Outcom
             for model, each in models.items()
             for kind, chosen in groups.items()
         )
-        table = pd.DataFrame({"Actual": days["actual"], **predicted, "holiday": _names(study)[days.index]})
+        table = pd.DataFrame({ACTUAL: days["actual"], **predicted, "holiday": _names(study)[days.index]})
         yield Outcome(table, errors, done=len(models) / 3)
     method = (
         f"Two networks of one hidden layer see {config.window} days, and train from {len(SEEDS)} seeds for "
@@ -109,7 +138,7 @@ def _findings(
 
 def _on_the_day(days: pd.DataFrame, day: pd.Timestamp, usual_miss: float) -> list[Finding]:
     on, after = (row for _, row in days.reindex(pd.date_range(day, periods=2)).iterrows())
-    surprise = on["Actual"] - on[BLIND]
+    surprise = on[ACTUAL] - on[BLIND]
     missed = Finding(
         "Does the model miss the day?",
         verdict(abs(surprise) > 2 * usual_miss),
@@ -135,6 +164,8 @@ LESSON = Lesson(
     "The lecture's best model missed the dip on Lunar New Year's Eve, and then predicted it for the day "
     "after. More layers cannot help, since nothing in the past views announces a holiday. The fix is to "
     "**give the model what you know**: here, the calendar.",
+    (Term("domain knowledge", "領域知識", "领域知识"), Term("prediction", "預測", "预测")),
     experiment,
+    seconds=2,
     lacks=_lacks,
 )

@@ -7,10 +7,19 @@ from typing import NamedTuple
 import pandas as pd
 
 from forecast.learning.inside import day_weights
-from forecast.lessons.findings import Finding, Score, lower, no_lower
-from forecast.lessons.lesson import Lesson, Result
-from forecast.lessons.repeats import TEST_ERROR, TRAINING_ERROR, Repeats, days_used, error_table, repeat
+from forecast.lessons.findings import Finding, Score, lower, no_lower, number
+from forecast.lessons.lesson import Lesson, Result, Term
+from forecast.lessons.repeats import (
+    TEST_ERROR,
+    TRAINING_ERROR,
+    Repeats,
+    days_used,
+    error_table,
+    repeat,
+    too_little_data,
+)
 from forecast.lessons.study import Study
+from forecast.lessons.working import ACTUAL, YOURS, Working, tex, weighted
 
 EPOCHS = 25
 HERE, LECTURE = "This data", "The lecture"
@@ -47,6 +56,29 @@ class Outcome(Result):
     errors: pd.DataFrame | None = None
     weights: pd.DataFrame | None = None
     side_by_side: pd.DataFrame | None = None
+
+
+def by_hand(study: Study, weights: dict[int, float]) -> Working:
+    """A line with these weights, by days back. Its b makes it right on average over the training days."""
+    days = study.lagged(*weights)
+    past, train, test = days[list(weights)], days["split"] == "train", days["split"] == "test"
+    summed = past @ pd.Series(weights)
+    b = (days["actual"] - summed)[train].mean()
+    predicted = b + summed
+    misses = (predicted - days["actual"]).abs()
+    symbols = " + ".join(f"w_{lag} x_{lag}" for lag in weights)
+    formulas = [
+        rf"y = b + {symbols} = {tex(b)} + {weighted(weights.values(), past.iloc[-1])} = "
+        rf"{tex(predicted.iloc[-1])}",
+        rf"L_{{\text{{train}}}} = \mathbf{{{tex(misses[train].mean())}}} \qquad "
+        rf"L_{{\text{{test}}}} = \mathbf{{{tex(misses[test].mean())}}}",
+    ]
+    naive = (past[1] - days["actual"]).abs()[train].mean()
+    remark = (
+        f"The sum is for the last day, and b is set for you. Repeating yesterday has a training loss of "
+        f"{number(naive)}. Steer by the training loss alone: the test days stand for the future."
+    )
+    return Working(formulas, remark, pd.DataFrame({ACTUAL: days["actual"], YOURS: predicted})[test][-28:])
 
 
 def experiment(study: Study) -> Iterator[Outcome]:
@@ -88,8 +120,7 @@ def _epochs(rung: Rung) -> int:
 
 def _weights(week: Repeats) -> pd.DataFrame:
     ours = sum(day_weights(run) for run in week.runs) / len(week.runs)
-    table = pd.DataFrame({HERE: ours, LECTURE: LECTURE_WEIGHTS})
-    return table.melt(ignore_index=False, var_name="source", value_name="weight").reset_index()
+    return pd.DataFrame({HERE: ours, LECTURE: LECTURE_WEIGHTS})
 
 
 def _side_by_side(errors: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
@@ -99,8 +130,8 @@ def _side_by_side(errors: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame
     columns = {
         "Train": ours["train"],
         "Test": ours["test"],
-        "Lecture's train": theirs["train"],
-        "Lecture's test": theirs["test"],
+        "Lee's train": theirs["train"],
+        "Lee's test": theirs["test"],
     }
     return pd.DataFrame(columns).reindex(list(RUNGS)).rename_axis("Model")
 
@@ -117,13 +148,15 @@ def _findings(models: dict[str, Repeats]) -> tuple[Finding, ...]:
         findings.append(
             no_lower("Do the gains stop at a window of 28?", TEST_ERROR, *pair(linear[3], linear[2]))
         )
+    deeper = lower("Do three layers predict better than one?", TEST_ERROR, *pair(three, one))
     return (
         *findings,
         lower("Does a hidden layer beat the linear model?", TEST_ERROR, *pair(one, linear[-1])),
         no_lower("Do the gains stop at 100 ReLUs?", TEST_ERROR, *pair("1000 ReLUs", one)),
         lower("Do more layers fit the training days better?", TRAINING_ERROR, *pair(four, one, "train")),
-        lower("Do three layers predict better than one?", TEST_ERROR, *pair(three, one)),
+        deeper,
         lower("Does a fourth layer overfit?", TEST_ERROR, *pair(three, four)),
+        *too_little_data(deeper, models[three]),
     )
 
 
@@ -139,5 +172,10 @@ LESSON = Lesson(
     "longer window, then more ReLUs, then more layers. Here the same ten train on this data. The "
     "**training error** is on days that a model studied, and the **test error** on later days that it "
     "never saw. Only the second is forecasting.",
+    (
+        Term("linear model", "線性模型", "线性模型"),
+        Term("training set", "訓練集", "训练集"),
+        Term("test set", "測試集", "测试集"),
+    ),
     experiment,
 )

@@ -1,17 +1,18 @@
-"""Overfitting and its remedies, and dropout as an ensemble of thinned networks."""
+"""Overfitting and its remedies: early stopping, L1, L2 and dropout."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from functools import cache
 
 import numpy as np
 import pandas as pd
 import torch
 from torch import Tensor
 
-from forecast.learning.run import SMALLEST_GAIN, Run
+from forecast.learning.network import Shape
+from forecast.lessons import made_up
 from forecast.lessons.findings import Finding, Verdict, lower, number, verdict
-from forecast.lessons.lesson import Lesson, Result
+from forecast.lessons.lesson import Lesson, Result, Term
 from forecast.lessons.repeats import (
     TEST_ERROR,
     TRAINING_ERROR,
@@ -22,6 +23,7 @@ from forecast.lessons.repeats import (
     repeat,
 )
 from forecast.lessons.study import Study
+from forecast.lessons.working import YOURS, Working, factor, product, tex
 
 PLAIN, STOPPED, L1, L2, DROPOUT = MODELS = ("No remedy", "Early stopping", "L1", "L2", "Dropout")
 WORDS = {PLAIN: "no remedy", STOPPED: "early stopping", L1: "L1", L2: "L2", DROPOUT: "dropout"}
@@ -32,8 +34,10 @@ STRENGTHS = {
 }
 EPOCHS, NEAR_ZERO = 80, 0.002
 SIZE_EDGES = (NEAR_ZERO, 0.02, 0.2)
-THINNED, THINNED_SHOWN, THINNED_DAYS = 200, 12, 28
-ONE_THINNED, AVERAGE, WHOLE = "One thinned network", f"Average of {THINNED}", "All units, rescaled"
+POINTS, WAVE_UPDATES = 12, 3000
+STOPS = (1, 3, 10, 20, 30, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 1500, 2000, 3000)
+TRAINING, VALIDATION = "Training", "Validation"
+RATE, PENALIZED_STEPS = 0.1, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +45,70 @@ class Outcome(Result):
     curves: pd.DataFrame
     errors: pd.DataFrame
     weights: pd.DataFrame | None = None
-    thinned: pd.DataFrame | None = None
+
+
+def stopping(epoch: int) -> Working:
+    """A large network on a few noisy points, as it was at this epoch."""
+    fits, losses, points = _memorizing()
+    ours, best = losses.loc[epoch], int(losses[VALIDATION].idxmin())
+    formula = (
+        rf"L_{{\text{{train}}}} = \mathbf{{{ours[TRAINING]:.3f}}} \qquad "
+        rf"L_{{\text{{validation}}}} = \mathbf{{{ours[VALIDATION]:.3f}}}"
+    )
+    if ours[VALIDATION] <= 1.03 * losses[VALIDATION].min():
+        remark = "This is the place to stop: the validation loss is within 3% of its lowest."
+    elif epoch < best:
+        remark = "The validation loss has further to fall. Train on."
+    else:
+        remark = f"Too late: it is bending to fit the noise. The validation loss was lowest at epoch {best}."
+    return Working([formula], remark, fits[epoch].to_frame(YOURS), points)
+
+
+def penalties(weight: float, strength: float) -> Working:
+    """What each penalty alone does to one weight, update after update."""
+    amount, steps = RATE * strength, np.arange(PENALIZED_STEPS + 1)
+    shrunk, cut = (
+        weight * (1 - amount) ** steps,
+        np.sign(weight) * np.maximum(abs(weight) - amount * steps, 0),
+    )
+    formulas = [
+        rf"\text{{L2: }}\; w \leftarrow (1 - \eta\lambda)\,w = (1 - {product(RATE, strength)}) \times "
+        rf"{factor(weight)} = \mathbf{{{weight * (1 - amount):.4g}}}",
+        rf"\text{{L1: }}\; w \leftarrow w - \eta\lambda\,\mathrm{{sign}}(w) = {tex(weight)} - "
+        rf"{product(RATE, strength, np.sign(weight))} = \mathbf{{{weight - amount * np.sign(weight):.4g}}}",
+    ]
+    remark = (
+        f"After {PENALIZED_STEPS} updates L2 leaves {number(shrunk[-1])} and L1 leaves {number(cut[-1])}. L2 "
+        "takes a share, so it is hard on large weights. L1 takes a fixed amount, so it wipes out small ones. "
+        "In training the loss's own gradient is added to both, and biases are spared."
+    )
+    return Working(formulas, remark, pd.DataFrame({L1: cut, L2: shrunk}))
+
+
+@cache
+def _memorizing() -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """At each of `STOPS`, the network's curve and its mean squared errors. Then the points."""
+    random, grid = np.random.default_rng(0), np.linspace(-1, 1, 201)
+    sets = {TRAINING: made_up.noisy_wave(random, POINTS), VALIDATION: made_up.noisy_wave(random, 3 * POINTS)}
+
+    def column(values: np.ndarray) -> Tensor:
+        return torch.from_numpy(values).float()[:, None]
+
+    x, y = map(column, sets[TRAINING])
+    updates = made_up.training(
+        Shape(1, 32, 3), 1, lambda: (2 * x, y), lambda y, t: 2 * (y - t), WAVE_UPDATES, 0.003
+    )
+    curves = {
+        epoch: network.forward(2 * column(grid)[None]).flatten().numpy()
+        for epoch, network in enumerate(updates, 1)
+        if epoch in STOPS
+    }
+    losses = {
+        name: [np.mean((np.interp(at, grid, curve) - values) ** 2) for curve in curves.values()]
+        for name, (at, values) in sets.items()
+    }
+    points = pd.concat(pd.DataFrame({name: values}, at) for name, (at, values) in sets.items())
+    return pd.DataFrame(curves, grid), pd.DataFrame(losses, STOPS), points
 
 
 def experiment(study: Study, strength: str = "Medium") -> Iterator[Outcome]:
@@ -62,14 +129,12 @@ def experiment(study: Study, strength: str = "Medium") -> Iterator[Outcome]:
             curve_table(models), error_table(models), _weights(models) if PLAIN in models else None
         )
         yield replace(so_far, done=len(models) / (len(configs) + 1))
-    linear = repeat(study, study.config(7, depth=0, dropout=dropout, epochs=15)).runs[0]
-    thinned, ensemble = _ensemble(models[DROPOUT].runs[0], linear)
     method = (
         f"The network has {plain.depth} layers of {plain.width} ReLUs, sees {plain.window} days and trains "
         f"for {EPOCHS} epochs. {days_used(models[PLAIN])} L1 is {l1:g}, L2 is {l2:g}, and dropout leaves out "
         f"{dropout:.0%} of the units and inputs. Early stopping looks at the validation days alone."
     )
-    yield replace(so_far, thinned=thinned, findings=(*_findings(models), ensemble), method=method)
+    yield replace(so_far, findings=tuple(_findings(models)), method=method)
 
 
 def _sizes(each: Repeats) -> np.ndarray:
@@ -86,52 +151,7 @@ def _weights(models: dict[str, Repeats]) -> pd.DataFrame:
         if name in (PLAIN, L1, L2)
     }
     table = pd.DataFrame(counts, pd.Index(ranges, name="size"))
-    return (table / table.sum()).reset_index().melt("size", var_name="model", value_name="share")
-
-
-def _thinned(run: Run, masks: list[Tensor]) -> np.ndarray:
-    """Outputs (networks, latest days) with each layer's inputs masked by (networks, units) of 0 and 1."""
-    count, layers = len(masks[0]), iter(masks)
-    x = torch.from_numpy(run.examples.x[-THINNED_DAYS:]).expand(count, -1, -1)
-    stack = run.model.network.take([0] * count)
-    return stack.forward(x, drop=lambda _: next(layers)[:, None] / (1 - run.config.dropout))[..., 0].numpy()
-
-
-def _ensemble(network: Run, linear: Run) -> tuple[pd.DataFrame, Finding]:
-    """The network's thinned forms are too many to list, and are sampled. The linear model's are listed."""
-    keep, generator = 1 - network.config.dropout, torch.Generator().manual_seed(0)
-    units = [layer.weight.shape[1] for layer in network.model.network.layers]
-    outputs = _thinned(
-        network, [torch.rand(THINNED, count, generator=generator).lt_(keep) for count in units]
-    )
-    every = torch.tensor(list(product([0.0, 1.0], repeat=linear.model.window)))
-    chances = torch.where(every == 1, keep, 1 - keep).prod(1).numpy()
-
-    def views(run: Run, output: np.ndarray) -> np.ndarray:
-        return run.model.scaling.views(output, run.examples.baselines["yesterday"][-THINNED_DAYS:])
-
-    def gap(run: Run, output: np.ndarray) -> float:
-        return float(
-            np.abs(views(run, output) - run.predictions["predicted"].to_numpy()[-THINNED_DAYS:]).mean()
-        )
-
-    whole = network.predictions["predicted"].iloc[-THINNED_DAYS:]
-    lines = [(ONE_THINNED, views(network, output)) for output in outputs[:THINNED_SHOWN]]
-    lines += [(AVERAGE, views(network, outputs.mean(0))), (WHOLE, whole.to_numpy())]
-    table = pd.concat(
-        pd.DataFrame({"date": whole.index, "kind": kind, "line": line, "views": values})
-        for line, (kind, values) in enumerate(lines)
-    )
-    alone, together = gap(network, outputs), gap(network, outputs.mean(0))
-    exact = gap(linear, chances @ _thinned(linear, [every]))
-    evidence = (
-        f"One thinned network strays {number(alone)} from the whole one, and the average of "
-        f"{THINNED} strays {number(together)}. For a linear model, the average of all {len(every)} "
-        f"thinned forms strays {exact:,.0f}: there the rescaling is exact."
-    )
-    close = together <= max(alone / 2, SMALLEST_GAIN * whole.mean())
-    question = "Does dropout act like an ensemble?"
-    return table.reset_index(drop=True), Finding(question, verdict(close), evidence)
+    return table / table.sum()
 
 
 def _findings(models: dict[str, Repeats]) -> list[Finding]:
@@ -169,7 +189,15 @@ LESSON = Lesson(
     "Overfitting",
     "What if the model learns the training days by heart?",
     "A large network can memorize noise: its training error keeps falling while its error on new days does "
-    "not. **Early stopping** quits in time. **L1** and **L2** charge for large weights. **Dropout** switches "
-    "off random units in each update, so it trains many thinned networks that share their weights.",
+    "not. **Early stopping** quits in time. **L1** and **L2** charge for large weights. **Dropout** "
+    "switches off random units in each update. The **validation** days, kept apart from the test days, say "
+    "when to stop.",
+    (
+        Term("validation set", "驗證集", "验证集"),
+        Term("early stopping", "提前停止", "早停"),
+        Term("regularization", "正則化", "正则化"),
+        Term("weight decay", "權重衰減", "权重衰减"),
+        Term("sparse", "稀疏", "稀疏"),
+    ),
     experiment,
 )

@@ -9,12 +9,14 @@ import pandas as pd
 from forecast.learning.config import Config
 from forecast.learning.inside import gradient_sizes
 from forecast.lessons.findings import Finding, Verdict, lower, verdict
-from forecast.lessons.lesson import Lesson, Result
+from forecast.lessons.lesson import Lesson, Result, Term
 from forecast.lessons.repeats import TRAINING_ERROR, Repeats, curve_table, days_used, repeat, seed_range
 from forecast.lessons.study import Study
+from forecast.lessons.working import Working, activate, tex
 
 DEEP, RELU, RESIDUAL, RBM = "Deep sigmoid", "ReLU", "Residual", "RBM start"
 SHALLOW = "One layer"
+CHAINS, CHANGE = ("Sigmoid", RELU, "Sigmoid, residual"), "Change"
 REMEDIES = {RELU: "ReLUs", RESIDUAL: "residual connections", RBM: "RBM pre-training"}
 
 
@@ -22,6 +24,26 @@ REMEDIES = {RELU: "ReLUs", RESIDUAL: "residual connections", RBM: "RBM pre-train
 class Outcome(Result):
     gradients: pd.DataFrame
     curves: pd.DataFrame | None = None
+
+
+def by_hand(chain: str, weight: float, nudge: float, layers: int) -> Working:
+    """A chain of single units with an input of 1. The first weight is nudged, and each output watched."""
+    activation = "relu" if chain == RELU else "sigmoid"
+    # As it was, and as it is after the nudge.
+    outputs = [activate(activation, np.array([weight, weight + nudge]))]
+    while len(outputs) < layers:
+        outputs.append(activate(activation, weight * outputs[-1]) + outputs[-1] * (chain == CHAINS[-1]))
+    changes = np.r_[nudge, np.diff(outputs)[:, 0]]
+    act = r"\mathrm{relu}" if chain == RELU else r"\sigma"
+    formulas = [
+        rf"a_{{k+1}} = {'a_k + ' * (chain == CHAINS[-1])}{act}({tex(weight)}\,a_k)",
+        rf"\Delta w = {tex(nudge)} \to "
+        + r" \to ".join(rf"\Delta a_{{{k}}} = {tex(changes[k])}" for k in range(1, layers + 1)),
+    ]
+    remark = f"The change at the end of the chain is {_beside(nudge / changes[-1])} the nudge."
+    if changes[-1] < nudge / 100:
+        remark += " A weight that hardly moves the output has hardly any gradient, and so hardly learns."
+    return Working(formulas, remark, pd.DataFrame({CHANGE: changes}))
 
 
 def experiment(study: Study, depth: int = 10) -> Iterator[Outcome]:
@@ -108,5 +130,11 @@ LESSON = Lesson(
     "slope of at most 0.25. Little reaches the first layers. **ReLUs** pass it on whole, **residual "
     "connections** give it a way around each layer, and **RBM pre-training**, the oldest remedy, gives each "
     "layer useful weights before the descent begins.",
+    (
+        Term("vanishing gradient", "梯度消失", "梯度消失"),
+        Term("residual connection", "殘差連接", "残差连接"),
+        Term("pre-training", "預訓練", "预训练"),
+        Term("RBM", "受限波茲曼機", "受限玻尔兹曼机"),
+    ),
     experiment,
 )
