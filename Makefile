@@ -13,6 +13,7 @@ lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 .venv/%.installed: %.txt requirements.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -112,7 +112,7 @@ class Peer(NamedTuple):
     package: str
 
     def kept(self, cache: Path, views: pd.Series, days: int, *more: np.ndarray) -> np.ndarray:
-        """Peers are slow, so each forecast is kept for as long as their version and our call stay the same."""
+        """Peers are slow, so each forecast is kept while their version and our call stay the same."""
         about = f"{version(self.package)} {getsource(self.forecast)} {days} {views.index[-1]}"
         key = hashlib.sha256(
             b"".join([about.encode(), *(np.asarray(x, float).tobytes() for x in (views, *more))])

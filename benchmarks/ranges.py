@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+
+import forecast
+from benchmarks import corpus
 from forecast.outlook.forecasters import run
 from forecast.outlook.history import History
 from forecast.outlook.paths import RANGE
 from forecast.outlook.pretrained.forecaster import pretrained
 from forecast.outlook.residuals import following
-
-import forecast
-from benchmarks import corpus
 
 _HISTORIES = {"14 days": 14, "28 days": 28, "90 days": 90, "180 days": 180, "All, from 56 days": None}
 _TOTALS = (7, 28, 90, 365)

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from forecast.errors import InputError, SettingsError, ViewcastError
 
 if TYPE_CHECKING:
-    from forecast.intake import Limits, Reading, read, read_each
+    from forecast.channel.file import read
+    from forecast.intake import Limits, Reading, read_each
     from forecast.learning.config import Config
     from forecast.learning.model import Model, load, save
     from forecast.learning.run import Run
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
     from forecast.outlook.videos import predict_video
 
 _HOMES = {
-    "intake": ("Limits", "Reading", "read", "read_each"),
+    "channel.file": ("read",),
+    "intake": ("Limits", "Reading", "read_each"),
     "learning.config": ("Config",),
     "learning.model": ("Model", "load", "save"),
     "learning.run": ("Run",),

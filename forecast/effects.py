@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.calendars import holiday_names, weekends
-from forecast.regression import robust_fit
+from forecast.regression import one_thread, robust_fit
 
 _LEVEL_DAYS = 29
 # How large a holiday's effect is expected to be, in log views. One seen once is mostly taken for chance.
@@ -46,11 +46,13 @@ def holiday_effects(logs: np.ndarray, days: pd.DatetimeIndex, country: str) -> H
         prior[[0, 2]] = _SHARE_OF_WEEKEND * drop, -_SHARE_OF_WEEKEND * drop
     sizes = np.append(np.full(len(x) - 7, _EXPECTED), np.ones(7))
     # A holiday may be far larger than expected, as far as all its past days agree that it is.
-    misses = y - robust_fit(past, y, prior, sizes) @ past
+    with one_thread():
+        misses = y - robust_fit(past, y, prior, sizes) @ past
     for row, on_days in enumerate(own[:, :count][:, known], 3):
         if len(each := misses[on_days]) > 1:
             sizes[row] += abs(np.clip(0, *np.quantile(each, [0.25, 0.75], method="nearest")))
-    slopes = robust_fit(past, y, prior, sizes)
+    with one_thread():
+        slopes = robust_fit(past, y, prior, sizes)
     by_name = dict(zip(past_names, (slopes[0] + slopes[3:-7]).tolist(), strict=True))
     return HolidayEffects(slopes[:-7] @ x[:-7], own.any(0), by_name, float(slopes[0]))
 

@@ -1,6 +1,17 @@
 """A linear fit that a viral day cannot pull, and that stays near a prior where data is scarce."""
 
+from contextlib import AbstractContextManager
+from functools import cache
+
 import numpy as np
+from threadpoolctl import ThreadpoolController
+
+_libraries = cache(ThreadpoolController)
+
+
+def one_thread() -> AbstractContextManager:
+    """Products this small gain nothing from more threads, and on a busy machine they wait for each other."""
+    return _libraries().limit(limits=1, user_api="blas")
 
 
 def robust_fit(

@@ -114,3 +114,36 @@ def test_dates_with_spaces_and_a_pattern_of_files(viewcast, sample, tmp_path):
     )
     outlook = forecast.predict(sample, uploads=["2020-12-01", "2021-01-04", "2021-02-20"])
     np.testing.assert_allclose(table.iloc[:, 2:], np.tile(outlook.table(), (2, 1)), rtol=1e-5)
+
+
+def test_a_channel_file_grows_week_by_week(viewcast, sample, tmp_path):
+    saved, week = tmp_path / "mine.viewcast.zip", tmp_path / "week.csv"
+    viewcast("merge", SAMPLE, "--country", "TW", "--save", saved)
+    later = pd.concat([sample[-21:], sample[-7:].shift(7, freq="D")]).rename("Views")
+    later.to_csv(week)
+    table, _ = viewcast("merge", week, "--save", saved)
+    assert table["Views"].tolist() == [*sample, *later[-7:]]
+    outlook = forecast.predict(forecast.read(saved).views, 365, country="TW")
+    table, _ = viewcast("predict", saved)
+    np.testing.assert_allclose(table.iloc[:, 1:], outlook.table()[:28], rtol=1e-4)
+    table, err = viewcast("periods", saved, "--period", "2021-02-01", "2021-02-28", "--reach", "1")
+    assert tuple(table.loc[0, ["low", "median", "high"]]) == outlook.total(
+        start="2021-02-01", end="2021-02-28"
+    )
+    assert "already reached" in err
+    (later * 5).to_csv(week)
+    before = saved.read_bytes()
+    assert "channel" in viewcast("merge", week, "--save", saved, status=1)[1]
+    assert saved.read_bytes() == before
+
+
+@pytest.mark.parametrize("command", ["merge", "report"])
+def test_an_export_is_never_saved_over(viewcast, tmp_path, command):
+    (export := tmp_path / "Totals.csv").write_bytes(SAMPLE.read_bytes())
+    assert "will not be overwritten" in viewcast(command, export, "--save", export, status=1)[1]
+
+
+def test_the_report_is_written_and_written_again(viewcast, tmp_path):
+    for name in ("First", "<Second>"):
+        viewcast("report", SAMPLE, "--name", name, "--save", tmp_path / "report.html")
+    assert "&lt;Second&gt;" in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -19,6 +19,7 @@ def blocks(page, language):
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     shutil.copy(SAMPLE, tmp_path / "Totals.csv")
+    shutil.copy(ROOT / "data" / "simulated_content.zip", tmp_path / "content.zip")
     monkeypatch.chdir(tmp_path)
 
 

@@ -1,12 +1,11 @@
 from argparse import Namespace
 
-from forecast.commands import terminal
+from forecast.commands import inputs, terminal
 from forecast.outlook.backtesting import OWN, PRETRAINED, replay
 
 
 def run(options: Namespace) -> None:
-    model = terminal.model(options)
-    views = terminal.reading(options).views
-    past = replay(views, options.days, model=model, **terminal.covariates(options).keywords)
+    model, channel = inputs.model(options), inputs.channel(options)
+    past = replay(channel.reading.views, options.days, model=model, **channel.covariates.keywords)
     terminal.say(past.verdict(OWN if model else PRETRAINED))
     terminal.show(past.scores())

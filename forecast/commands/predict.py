@@ -2,7 +2,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
-from forecast.commands import terminal
+from forecast.commands import inputs, terminal
 from forecast.commands.sources import series_of
 from forecast.outlook.many import Named, Request, offered
 from forecast.outlook.notes import notes
@@ -10,11 +10,11 @@ from forecast.tables import to_csv
 
 
 def run(options: Namespace) -> int:
-    request = Request.of(terminal.model(options), options.days, options.quantiles)
-    several = options.each or len(options.files) > 1
-    found = series_of(
-        options.files, options.each, terminal.corrections(options), terminal.covariates(options)
+    request = Request.of(
+        inputs.model(options), 28 if options.days is None else options.days, options.quantiles
     )
+    several = options.each or len(options.files) > 1
+    found = series_of(options.files, options.each, inputs.corrections(options), inputs.covariates(options))
 
     def named() -> Iterator[Named]:
         for index, (name, history, read) in enumerate(found):

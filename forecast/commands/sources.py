@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from forecast.commands.flags import explained
-from forecast.commands.terminal import source
+from forecast.commands.inputs import opened, source
 from forecast.covariates import Covariates
 from forecast.errors import InputError
-from forecast.intake import Reading, read, read_each
+from forecast.intake import Reading, read_each
 from forecast.outlook.history import History
 
 _FILES_PER_TASK = 100
@@ -51,18 +51,18 @@ def _listed(*arguments: Any) -> list[Found]:
 def _read(
     files: Sequence[str], each: bool, corrections: dict[str, Any], covariates: Covariates, several: bool
 ) -> Iterator[Found]:
-    def found(name: str, reading: Reading | InputError) -> Found:
+    def found(name: str, reading: Reading | InputError, known: Covariates = covariates) -> Found:
         if isinstance(reading, InputError):
             return Found(name, InputError(explained(reading)), [])
         try:
-            return Found(name, History.of(reading.views, covariates), reading.notes)
+            return Found(name, History.of(reading.views, known), reading.notes)
         except InputError as error:
             return found(name, error)
 
     for file in files:
         try:
             if not each:
-                yield found(file, read(source(file), **corrections))
+                yield found(file, *opened(file, corrections, covariates))
                 continue
             for name, reading in read_each(source(file), **corrections):
                 yield found(f"{file}: {name}" if several else name, reading)

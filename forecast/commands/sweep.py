@@ -2,7 +2,7 @@ import sys
 from argparse import Namespace
 from typing import Any
 
-from forecast.commands import terminal
+from forecast.commands import inputs, terminal
 from forecast.learning.config import SETTINGS
 from forecast.learning.sweeps import sweep
 
@@ -10,10 +10,10 @@ from forecast.learning.sweeps import sweep
 def run(options: Namespace) -> None:
     lists: dict[str, Any] = {
         name: [SETTINGS[name].parse(value) for value in text.split(",")]
-        for name, text in terminal.settings(options).items()
+        for name, text in inputs.settings(options).items()
     }
-    views = terminal.reading(options).views
-    table = sweep(views, on_progress=_progress, **terminal.covariates(options).keywords, **lists)
+    channel = inputs.channel(options)
+    table = sweep(channel.reading.views, on_progress=_progress, **channel.covariates.keywords, **lists)
     terminal.show(table, index=False)
 
 

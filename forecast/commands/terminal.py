@@ -1,52 +1,14 @@
-"""What the commands share: the file to read, notes to standard error, tables to standard output."""
+"""Where the commands' results go: notes to standard error, tables to standard output, and files."""
 
 import re
 import sys
-from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-import forecast
-from forecast.covariates import Covariates
 from forecast.errors import InputError, SettingsError
-from forecast.intake import Corrections, Reading, read
-from forecast.learning.config import SETTINGS
 from forecast.tables import to_csv
-
-if TYPE_CHECKING:
-    from forecast.learning.model import Model
-
-
-def corrections(options: Namespace) -> dict[str, Any]:
-    return {field.name: getattr(options, field.name) for field in fields(Corrections)}
-
-
-def covariates(options: Namespace) -> Covariates:
-    return Covariates.of(*(getattr(options, field.name, None) for field in fields(Covariates)))
-
-
-def model(options: Namespace) -> "Model | None":
-    return options.model and forecast.load(options.model)
-
-
-def source(file: str) -> str | bytes:
-    return sys.stdin.buffer.read() if file == "-" else file
-
-
-def reading(options: Namespace) -> Reading:
-    result = read(source(options.files[0]), **corrections(options))
-    for note in result.notes:
-        say(note)
-    return result
-
-
-def settings(options: Namespace) -> dict[str, str]:
-    """The settings that were given, as typed."""
-    return {name: text for name in SETTINGS if (text := getattr(options, name)) is not None}
 
 
 def check_replaceable(path: Path | None, what: str, opens: Callable[[bytes], object]) -> None:
@@ -59,8 +21,16 @@ def check_replaceable(path: Path | None, what: str, opens: Callable[[bytes], obj
     raise SettingsError(f"{path} is not {what}, so it will not be overwritten. Choose another name.")
 
 
-def say(text: str) -> None:
-    print(_printable(text), file=sys.stderr)
+def save(path: Path, data: bytes) -> None:
+    """The old file stays whole until the new one is."""
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(data)
+    partial.replace(path)
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(_printable(line), file=sys.stderr)
 
 
 def show(table: pd.DataFrame, index: bool = True) -> None:

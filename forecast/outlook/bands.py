@@ -175,10 +175,9 @@ class Outlook:
 
     def plot(self) -> "alt.TopLevelMixin":
         """The dashboard's chart: the recent days, and the forecast with its range."""
-        from forecast.charts import outlook, theme
+        from forecast.charts.outlook import plot
 
-        history = self.history.iloc[-max(3 * len(self.daily), 120) :]
-        return theme.as_chart(outlook.ahead(history, self.daily, history.iloc[:0].to_frame(), self.label))
+        return plot(self.history, self.daily, self.label)
 
     def __repr__(self) -> str:
         return "\n".join([self._summary(), *self.notes, self.table().to_string(max_rows=10)])

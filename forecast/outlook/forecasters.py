@@ -12,6 +12,7 @@ from forecast.outlook import paths
 from forecast.outlook.history import History, Units
 from forecast.outlook.paths import Distribution
 from forecast.outlook.pretrained.forecaster import pretrained
+from forecast.regression import one_thread
 from forecast.series import MOST_VIEWS, Kind
 from forecast.stopping import pulse
 
@@ -77,7 +78,8 @@ class Forecasts:
         return daily, totals
 
     def _ordered(self, rows: slice) -> np.ndarray:
-        ordered = paths.ordered_counts(self.distribution.logs[rows])
+        with one_thread():
+            ordered = paths.ordered_counts(self.distribution.logs[rows])
         for counts, units in zip(ordered, self.units[rows], strict=True):
             if units.whole:
                 np.rint(counts, out=counts)
@@ -93,9 +95,9 @@ def run(forecaster: Forecaster, histories: Sequence[History], days: int) -> Fore
         by_lead[history.last_day - shown.last_day].append(row)
     made: list[Any] = [None] * len(histories)
     for lead, rows in by_lead.items():
-        for row, logs, shares in zip(
-            rows, *forecaster([counts[row] for row in rows], lead + days), strict=True
-        ):
+        with one_thread():
+            found = forecaster([counts[row] for row in rows], lead + days)
+        for row, logs, shares in zip(rows, *found, strict=True):
             made[row] = (
                 logs[lead:],
                 shares[lead:],

@@ -24,6 +24,7 @@ from forecast.outlook.panel import Member, members
 from forecast.outlook.paths import RANGE
 from forecast.outlook.prediction import check_horizon, checked_days
 from forecast.phrases import quoted
+from forecast.regression import one_thread
 from forecast.series import as_kind, likely_kind, on_every_day
 
 if TYPE_CHECKING:
@@ -73,10 +74,8 @@ class Request:
         if len(first) < 2:
             yield from map(self._batch, first)
             return
-        from threadpoolctl import threadpool_limits
-
         workers = checked_days(workers, "workers", 1024) if workers else _cores()
-        with threadpool_limits(1, "blas"), ThreadPoolExecutor(workers) as pool:
+        with one_thread(), ThreadPoolExecutor(workers) as pool:
             pending: deque[Future[Batch]] = deque()
             for group in chain(first, groups):
                 if workers == 1:

@@ -8,7 +8,7 @@ import forecast
 
 
 def channel(rate, seen=500, days=28, last="2024-09-10", seed=0):
-    """A history, and the expected views that follow it. `rate` takes the dates and the days from the cutoff."""
+    """A history, and the expected views that follow it. `rate` takes the dates and their numbers."""
     t = np.arange(-seen, days)
     dates = pd.Timestamp(last) + pd.to_timedelta(t + 1, "D")
     expected = pd.Series(np.broadcast_to(rate(dates, t), t.shape), dates, dtype=float)
@@ -134,5 +134,5 @@ def test_an_own_model_neither_slides_nor_runs_away():
 
 @pytest.mark.parametrize("model", ["model.safetensors", b"bytes", 3])
 def test_what_is_no_model_says_what_to_pass(sample, model):
-    with pytest.raises(forecast.SettingsError, match="forecast.load"):
+    with pytest.raises(forecast.SettingsError, match=r"forecast\.load"):
         forecast.predict(sample, model=model)
