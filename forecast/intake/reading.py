@@ -13,6 +13,7 @@ from forecast.phrases import counted, listed, quoted
 from forecast.series import Kind, kind_of
 
 VIDEO = "Video"
+_VIEWS = pd.Index(["Views"])
 _NO_DAYS = pd.DataFrame(index=pd.DatetimeIndex([], name="date"))
 
 
@@ -44,7 +45,7 @@ class Reading:
     metrics: pd.DataFrame = field(default_factory=lambda: _NO_DAYS)
     kinds: dict[str, Kind] = field(default_factory=dict)
     breakdowns: dict[str, pd.DataFrame] = field(default_factory=dict)
-    videos: pd.DataFrame = field(default_factory=_NO_VIDEOS.copy)
+    videos: pd.DataFrame = field(default_factory=lambda: _NO_VIDEOS.copy(deep=False))
     ungrouped: pd.Series | None = None
 
     def __post_init__(self) -> None:
@@ -52,8 +53,9 @@ class Reading:
         self.views.attrs["kind"] = kinds.get(self.label) or kind_of(self.views)
         self.views.attrs["label"] = self.label
         object.__setattr__(self, "kinds", kinds | {self.label: self.kind})
-        if self.label not in self.metrics:
-            alone = pd.DataFrame({self.label: self.views.to_numpy()}, self.views.index)
+        if self.metrics is _NO_DAYS or self.label not in self.metrics:
+            columns = _VIEWS.view() if self.label == "Views" else [self.label]  # An index is slow to make.
+            alone = pd.DataFrame(self.views.to_numpy(), self.views.index, columns)
             whole = pd.concat([alone, self.metrics], axis=1, sort=True) if self.metrics.size else alone
             object.__setattr__(self, "metrics", whole)
 

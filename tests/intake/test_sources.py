@@ -153,3 +153,13 @@ def test_reading_imports_nothing_heavy():
 def test_different_values_have_a_limit_of_their_own():
     table = np.arange(120_000).reshape(-1, 10).tolist()
     refusal(text(table), "100,000 different values", limits=Limits(cells=200_000))
+
+
+@pytest.mark.parametrize("ending", [b"", b"Showing all\r\n"])
+def test_a_large_file_reads_the_same_whether_or_not_its_rows_are_regular(ending):
+    groups = {f'Part {n},\n"the\u00a0end" ': channel(1000, "2020-01-01", seed=n) for n in range(6)}
+    data = long(groups).replace(b"\r\n", b"\r\n\r\n", 3) + ending
+    reading = assert_reads(data, sum(groups.values()))
+    assert len(data) > 200_000
+    assert list(reading.groups) == [f'Part {n}, "the end"' for n in range(6)]
+    refusal(data + b'2024-01-01,a,"5', "cut off")

@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
@@ -39,12 +40,23 @@ class Grid:
 
     @classmethod
     def of(cls, rows: Iterable[Sequence[str]], limits: Limits) -> "Grid":
+        return cls._of_batches(((_encoded(cells), lengths) for cells, lengths in _batches(rows)), limits)
+
+    @classmethod
+    def of_table(cls, table: pa.Table, limits: Limits) -> "Grid":
+        """From columns of dictionary-encoded text."""
+        return cls._of_batches(
+            chain([(_encoded([""]), array("i"))], map(_row_by_row, table.to_batches())), limits
+        )
+
+    @classmethod
+    def _of_batches(cls, source: Iterable[tuple[pa.DictionaryArray, array]], limits: Limits) -> "Grid":
         batches, lengths, width, unmerged = [], array("i"), 1, 0
-        for cells, row_lengths in _batches(rows):
+        for cells, row_lengths in source:
             lengths += row_lengths
             limits.check("series", width := max(width, int(np.max(row_lengths, initial=0))))
             limits.check("cells", len(lengths) * width)
-            batches.append(_encoded(cells))
+            batches.append(cells)
             if (unmerged := unmerged + len(batches[-1].dictionary)) > limits.values // 2:
                 batches, unmerged = [_merged(batches, limits)], 0
         whole = _merged(batches, limits)
@@ -123,6 +135,13 @@ def _batches(rows: Iterable[Sequence[str]]) -> Iterator[tuple[list[str], array]]
             yield cells, lengths
             cells, lengths = [], array("i")
     yield cells, lengths
+
+
+def _row_by_row(batch: pa.RecordBatch) -> tuple[pa.DictionaryArray, array]:
+    texts = _encoded([text for column in batch.columns for text in column.dictionary.to_pylist()])
+    starts = accumulate((len(column.dictionary) for column in batch.columns), initial=0)
+    places = [column.indices.to_numpy() + start for column, start in zip(batch.columns, starts, strict=False)]
+    return texts.take(np.column_stack(places).ravel()), array("i", [batch.num_columns]) * batch.num_rows
 
 
 def _merged(batches: list[pa.DictionaryArray], limits: Limits) -> pa.DictionaryArray:

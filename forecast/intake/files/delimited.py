@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from forecast.errors import InputError
@@ -17,6 +18,8 @@ _SEPARATORS = ",;\t| "
 _SAMPLED_LINES = 100
 _LONGEST_ROW = 3_000_000
 _LINES_AT_ONCE = 10_000
+_LARGE = 200_000  # bytes
+_WIDEST_REGULAR = 100
 _END = "\x03"
 
 
@@ -43,13 +46,42 @@ def split(text: bytes, limits: Limits, separator: str = "") -> tuple[Grid, str]:
     try:
         sample = islice(_lines(text), _SAMPLED_LINES)
         separator = separator or _separator([line[:300].rstrip() for line in sample])
-        limits.check("cells", max(map(text.count, (separator.encode(), b"\n", b"\r"))))
+        limits.check("cells", max(text.count(separator.encode()), lines := _line_count(text)))
+        if len(text) > _LARGE and (grid := _regular(text, separator, lines, limits)) is not None:
+            return grid, separator
         grid = Grid.of(_rows(text, separator), limits)
     except csv.Error as error:
         raise InputError("A quotation mark is never closed, or this is no table. Export it again.") from error
     if grid.text(grid.codes[-1, 0]) != _END:
         raise InputError("A quotation mark is never closed, so the file is cut off. Download it again.")
     return Grid(grid.codes[:-1], grid.texts), separator
+
+
+def _regular(text: bytes, separator: str, lines: int, limits: Limits) -> Grid | None:
+    """Arrow splits text several times as fast, but only if all rows are as long and quotes are tidy."""
+    from pyarrow import csv as arrow
+
+    width = len(next(csv.reader([_lines(text).readline(_LARGE)], delimiter=separator)))
+    if separator == " " or text.count(b'"') % 2 or f'{separator} "'.encode() in text or b'\n "' in text:
+        return None
+    if not 1 < width <= _WIDEST_REGULAR or width * lines > limits.cells:
+        return None
+    names = list(map(str, range(width)))
+    try:
+        table = arrow.read_csv(
+            pa.BufferReader(text),
+            arrow.ReadOptions(column_names=names, use_threads=False),
+            arrow.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
+            arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return Grid.of_table(table, limits)
+
+
+def _line_count(text: bytes) -> int:
+    feeds = text.count(b"\n")
+    return feeds + text.count(b"\r") - text.count(b"\r\n") if b"\r" in text else feeds
 
 
 def _lines(text: bytes) -> io.TextIOWrapper:
