@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.channel.amounts import exact
-from forecast.channel.forecasts import JUDGED_DAYS, unusual_days
+from forecast.channel.forecasts import JUDGED_DAYS
 from forecast.channel.periods import Projection, next_days, project
 from forecast.channel.videos import Videos, titles
 from forecast.covariates import Covariates
@@ -16,12 +16,14 @@ from forecast.intake import VIDEO, Reading
 from forecast.outlook.bands import Outlook
 from forecast.outlook.many import predict_many
 from forecast.outlook.prediction import horizon
+from forecast.outlook.unusual import unusual
 from forecast.phrases import day_text, quoted, rough
 from forecast.series import Kind
 
 # The key of the row for what the groups leave out. No group has an empty name.
 REST = ""
-MOST_JUDGED = 30
+# Judging a day takes a forecast, and learning holidays a fit, so in a long list only this many get one.
+_MOST_JUDGED, _MOST_WITH_HOLIDAYS = 60, 50
 _CHART_POINTS = 30
 
 
@@ -79,8 +81,7 @@ def breakdown(reading: Reading, by: str, outlook: Outlook, days: int, covariates
     history, is_count = outlook.history, outlook.kind == Kind.COUNT
     whole, groups = project(outlook, next_days(history, days)), _groups(reading, by, history, days)
     lag = len(history) - len(groups)
-    if by == VIDEO:
-        covariates = replace(covariates, uploads=(), planned_until=None)
+    covariates = replace(covariates, uploads=(), planned_until=None)
     own = _own_forecasts(reading, by, groups, range(lag, lag + days), covariates)
     if by == VIDEO and own.drop(REST).sum() < whole.estimate.median:
         # Videos that are yet to come belong with the rest, and must not swell the ones that are out.
@@ -136,17 +137,16 @@ def _own_forecasts(
         own.update(videos.coming(young, ahead))
     started = _started(groups.drop(columns=young))
     started = started.loc[:, [horizon(days) >= ahead.stop for days in started.to_numpy().T]]
-    if started.size:
-        # Numbers, as a name such as "ID" or "y" would mean something in a frame of series.
-        numbered = started.set_axis(range(started.shape[1]), axis=1)
-        numbered.attrs = {"counted": True, "kind": reading.kind}
-        table = predict_many(
-            numbered, ahead.stop, workers=1, on_progress=lambda _: None, **covariates.keywords
-        )
-        totals = np.pad(table["total_median"].to_numpy().reshape(-1, ahead.stop), ((0, 0), (1, 0)))
-        own.update(
-            pd.Series(totals[:, -1] - totals[:, ahead.start], started.columns[table["series"].unique()])
-        )
+    by_size = own[started.columns].abs().sort_values(ascending=False).index
+    largest, others = by_size[:_MOST_WITH_HOLIDAYS], by_size[_MOST_WITH_HOLIDAYS:]
+    for names, known in ((largest, covariates), (others, Covariates())):
+        if len(names):
+            # Numbers, as a name such as "date" would mean something in a frame of series.
+            days = started[names].set_axis(range(len(names)), axis=1)
+            days.attrs = {"counted": True, "kind": reading.kind}
+            table = predict_many(days, ahead.stop, workers=1, on_progress=lambda _: None, **known.keywords)
+            totals = np.pad(table["total_median"].to_numpy().reshape(-1, ahead.stop), ((0, 0), (1, 0)))
+            own.update(pd.Series(totals[:, -1] - totals[:, ahead.start], names[table["series"].unique()]))
     return own
 
 
@@ -165,17 +165,18 @@ def _added_up(own: pd.Series, total: float, in_units: bool) -> pd.Series:
 
 
 def _unusual(groups: pd.DataFrame, kind: Kind, covariates: Covariates) -> pd.Series:
-    """Each group's latest unusual day. Judging takes a forecast a day, so only the most jumpy are judged."""
-    recent = groups.iloc[-3 * JUDGED_DAYS :]
-    jumps = (np.sign(recent) * np.sqrt(recent.abs())).diff().abs()
-    jumpiness = jumps.iloc[-JUDGED_DAYS:].max() / (jumps.mean() + 0.5)
-    found, started = pd.Series(None, groups.columns, object), _started(groups)
-    for name in jumpiness[jumpiness > 0].nlargest(MOST_JUDGED).index:
-        views = started[name]
+    """Each group's latest unusual day, among the days that stand out most from the week before them."""
+    started = _started(groups)
+    roots = np.sign(recent := started.iloc[-3 * JUDGED_DAYS :]) * np.sqrt(recent.abs())
+    jumps = np.fmin((roots - roots.ffill().rolling(7, 1).median().shift()).abs(), roots.diff(7).abs())
+    scores = (jumps.iloc[-JUDGED_DAYS:] / (jumps.mean() + 0.25)).stack()
+    found = pd.Series(None, groups.columns, object)
+    for day, name in sorted(scores[scores > 1.5].nlargest(_MOST_JUDGED).index, reverse=True):
+        views = started.loc[:day, name]
         views.attrs = {"counted": True, "kind": kind}
-        if views.count() and len(days := unusual_days(views, covariates)):
-            day = days.iloc[-1]
-            found[name] = f"{'High' if day['actual'] > day['expected'] else 'Low'} on {day_text(day.name)}"
+        if pd.isna(found[name]) and len(odd := unusual(views, 1, **covariates.keywords)):
+            way = "High" if odd["actual"].iloc[0] > odd["expected"].iloc[0] else "Low"
+            found[name] = f"{way} on {day_text(day)}"
     return found
 
 

@@ -41,13 +41,14 @@ def with_uploads(
 ) -> Covariates:
     """With the publish dates of the export's videos and the typed ones, and the present habit after them.
 
-    They do not bear on one video, unless the forecast is for the `whole` in spite of that choice.
+    The export's dates are the whole channel's, so a chosen group gets none unless `whole` is set.
     """
-    published = list(reading.videos["published"].dropna().dt.date)
-    if (videos.chosen(reading) and not whole) or not (published or notebook.uploads):
+    of_part = reading.ungrouped is not None and not whole
+    published = [] if of_part else list(reading.videos["published"].dropna().dt.date)
+    if (of_part and videos.chosen(reading)) or not (published or notebook.uploads):
         return covariates
     last = reading.whole.index[-1].date()
-    typed = [day for day in notebook.uploads if day <= last and day not in set(published)]
+    typed = [day for day in set(notebook.uploads) - set(published) if day <= last]
     days = reading.breakdowns.get(VIDEO)
     # A list of videos says nothing of the days that later exports have added.
     listed_until = last if days is None or typed else min(last, days.dropna(how="all").index[-1].date())

@@ -11,13 +11,13 @@ from forecast.channel.amounts import Estimate, exact
 from forecast.errors import InputError
 from forecast.intake import VIDEO, Reading
 from forecast.outlook.bands import COLUMNS, Outlook
-from forecast.outlook.videos import lifetime_totals, predict_video
+from forecast.outlook.pretrained.video import MOST_EARLIER
+from forecast.outlook.videos import FEWEST_VIDEO_DAYS, lifetime_totals, predict_video
 from forecast.phrases import counted, rough
 from forecast.series import Kind
 
 AGES = (30, 90)
 OLDEST = max(AGES)
-FEWEST_DAYS = 3
 # The usual is that of the latest videos before this one.
 MOST_PEERS, FEWEST_PEERS = 20, 2
 _ABOUT_USUAL = 0.05
@@ -112,7 +112,7 @@ class Videos:
 
     def young(self) -> list[str]:
         """The videos that are old enough to forecast, and new enough to need a method of their own."""
-        return [video for video, days in self.days.items() if FEWEST_DAYS <= len(days) < OLDEST]
+        return [video for video, days in self.days.items() if FEWEST_VIDEO_DAYS <= len(days) < OLDEST]
 
     def coming(self, young: list[str], ahead: range) -> pd.Series:
         """The median of what each gets between two numbers of days after its last."""
@@ -121,9 +121,9 @@ class Videos:
         }
         if not spans:
             return pd.Series(dtype=float)
-        totals = lifetime_totals(self.days, sorted({age for span in spans.values() for age in span}))[
-            "median"
-        ]
+        totals = lifetime_totals(
+            self._with_earlier(young), sorted({age for span in spans.values() for age in span})
+        )["median"]
         return pd.Series(
             {video: totals[video, end] - totals[video, start] for video, (start, end) in spans.items()}
         )
@@ -133,7 +133,7 @@ class Videos:
         if video not in self.young():
             return None
         days = self.days[video]
-        earlier = [each for each in self.days.values() if each.index[0] < days.index[0]]
+        earlier = [each for each in self._with_earlier([video]).values() if each.index[0] < days.index[0]]
         return predict_video(days, OLDEST, earlier=earlier)
 
     def curves(self, video: str) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -164,10 +164,18 @@ class Videos:
         )
         return " ".join([older] * bool(self.older) + [unticked] * bool(self.unticked))
 
+    def _with_earlier(self, videos: list[str]) -> dict[Any, pd.Series]:
+        """These, which are in order, with all that their forecasts could learn from."""
+        ids = list(self.days)
+        first, last = ids.index(videos[0]), ids.index(videos[-1])
+        old_enough = [place for place in range(first) if len(self.days[ids[place]]) >= OLDEST]
+        start = old_enough[-MOST_EARLIER - 1] if len(old_enough) > MOST_EARLIER else 0
+        return {video: self.days[video] for video in ids[start : last + 1]}
+
     def _at_ages(self) -> pd.DataFrame:
         totals = pd.concat({(name, age): self.totals[age] for name in COLUMNS for age in AGES}, axis=1)
         if young := self.young():
-            totals.update(lifetime_totals(self.days, AGES).loc[young, COLUMNS].unstack())
+            totals.update(lifetime_totals(self._with_earlier(young), AGES).loc[young, COLUMNS].unstack())
         return pd.DataFrame({f"day_{age}_{name}": totals[name, age] for age in AGES for name in COLUMNS})
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from forecast.channel import forecasts
-from forecast.channel.breakdown import MOST_JUDGED, REST, Breakdown, breakdown
+from forecast.channel.breakdown import REST, Breakdown, breakdown
 from forecast.channel.periods import next_days
 from forecast.dashboard.download import download
 from forecast.dashboard.parts import NUMBER_PIXELS, name_pixels
@@ -78,7 +78,7 @@ def _table(found: Breakdown, by: str, days: int) -> None:
         "unusual": columns.TextColumn(
             "Unusual day",
             help=f"The latest of the last {forecasts.JUDGED_DAYS} days that was far from what was expected. "
-            f"In a long list, the {MOST_JUDGED} parts with the largest jumps are checked.",
+            "Only the days that stand out most are checked here.",
         ),
     }
     shown = parts.assign(change=(100 * parts["change"]).round() + 0, share=100 * parts["share"])[list(config)]

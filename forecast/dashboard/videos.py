@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from forecast.channel.amounts import Estimate, exact
-from forecast.channel.videos import AGES, FEWEST_DAYS, OLDEST, Videos, standing, total_at
+from forecast.channel.videos import AGES, OLDEST, Videos, standing, total_at
 from forecast.charts import videos as charts
 from forecast.dashboard.download import download
 from forecast.dashboard.drawing import draw
@@ -14,6 +14,7 @@ from forecast.dashboard.parts import NUMBER_PIXELS, cards, name_pixels
 from forecast.dashboard.results import Results
 from forecast.dashboard.text import literal
 from forecast.dashboard.visitor import Channel, showing
+from forecast.outlook.videos import FEWEST_VIDEO_DAYS
 from forecast.phrases import counted, day_text
 from forecast.series import MOST_UNCOUNTED, Kind
 from forecast.tables import to_csv
@@ -74,7 +75,7 @@ def one_video(results: Results, videos: Videos, row: pd.Series) -> None:
     for place, age in zip(places[1:], AGES, strict=True):
         total, day = total_at(row, age), day_text(row["first_day"] + pd.Timedelta(days=age - 1))
         if total is None:
-            value, caption = "Too early", f"The forecast starts with {FEWEST_DAYS} days of figures."
+            value, caption = "Too early", f"The forecast starts with {FEWEST_VIDEO_DAYS} days of figures."
         elif row["age"] >= age:
             value, caption = exact(total.median), f"Reached on {day}"
         else:
@@ -107,7 +108,7 @@ def all_videos(table: pd.DataFrame) -> None:
         shown[f"day_{age}"] = [total.rounded() for total in totals]
         config[f"day_{age}"] = columns.NumberColumn(f"Day {age}", **count)
     shown["forecast"] = [
-        " and ".join(f"day {age}" for age in AGES if FEWEST_DAYS <= now < age).capitalize()
+        " and ".join(f"day {age}" for age in AGES if FEWEST_VIDEO_DAYS <= now < age).capitalize()
         for now in table["age"]
     ]
     config["forecast"] = columns.TextColumn("Still a forecast")
