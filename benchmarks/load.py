@@ -1,4 +1,4 @@
-"""Many visitors at once on a local server: each uploads their own file, forecasts and trains.
+"""Many visitors at once on a local server: each uploads their own file, sees its pages, and trains.
 
 Every number on their pages is checked against the API's for that file. Memory is read as Linux reports it.
 """
@@ -19,9 +19,12 @@ from playwright.async_api import Browser, async_playwright, expect
 
 import forecast
 from benchmarks.browser import CHART, FLAGS, IDLE, UPLOAD, Server, chromium, served
-from benchmarks.channels import per_video, simulated, wide
+from benchmarks.channels import by_content, by_group, simulated, wide
+from forecast.channel.forecasts import outlook_of, with_uploads
+from forecast.channel.notebook import Notebook
+from forecast.covariates import Covariates
 from forecast.dashboard.hosting.limits import job_bytes
-from forecast.learning import cost
+from forecast.learning import playback, sweeps
 from forecast.learning.config import Config
 from forecast.phrases import rough
 
@@ -34,40 +37,59 @@ def memory(pid: int, field: str) -> int:
 
 
 class Plan(NamedTuple):
-    """A visitor's file and settings, and the weekly total and the verdicts that they should see."""
+    """A visitor's file and settings, and the 30-day total and the verdicts that they should see."""
 
     file: bytes
     config: Config
-    week: str
+    month: str
     verdicts: list[str]
 
 
 def plan(number: int, runs: int, heavy: bool) -> Plan:
     views, config = simulated(1461, number), Config()
     file = views.to_csv().encode()
-    if number % 5 == 4:
-        file = wide(number) if heavy else per_video(views, 125)
+    if number % 10 == 4:
+        # 500 videos fit a shared app's limits with about a year of days for each.
+        file = wide(number) if heavy else by_content(views + 20_000, 500, listed_days=400)
+    elif number % 10 == 9:
+        file = wide(number) if heavy else by_group(views + 20_000, 200)
     elif heavy and number % 5 > 1:
         widest_first = (Config(width=width, epochs=2) for width in range(4000, 0, -10))
-        config = next(each for each in widest_first if cost.memory(each, len(views)) <= job_bytes())
-    views = forecast.read(file).views
-    verdicts = [forecast.train(views, replace(config, seed=seed)).verdict for seed in range(runs)]
-    return Plan(file, config, rough(forecast.predict(views).total(7).median), verdicts)
+        config = next(each for each in widest_first if _memory_of_run(each, len(views)) <= job_bytes())
+    reading = forecast.read(file)
+    verdicts = [forecast.train(reading.views, replace(config, seed=seed)).verdict for seed in range(runs)]
+    outlook = outlook_of(reading, with_uploads(Covariates(), reading, Notebook()))
+    return Plan(file, config, rough(outlook.total(30).median), verdicts)
+
+
+def _memory_of_run(config: Config, days: int) -> int:
+    return sweeps.memory([config], days) + playback.memory(config, days)
 
 
 async def visit(browser: Browser, server: Server, plan: Plan, levels: list[int]) -> None:
-    file, config, week, verdicts = plan
+    file, config, month, verdicts = plan
     page = await (
         await browser.new_context(viewport={"width": 1100, "height": 800}, reduced_motion="reduce")
     ).new_page()
     page.set_default_timeout(_PATIENCE_MS)
+
+    async def go(name: str, heading: str) -> None:
+        await page.get_by_role("link", name=name).first.click()
+        await page.get_by_role("heading", name=heading).first.wait_for()
+        await page.wait_for_selector(IDLE)
+        await expect(page.get_by_test_id("stException")).to_have_count(0)
+        await expect(page.get_by_text("Sample channel")).to_have_count(0)
+        await expect(page.get_by_text("no longer holds")).to_have_count(0)
+
     await page.goto(f"{server.url}/{'train?' * bool(config.changes())}{urlencode(config.changes())}")
     await page.wait_for_selector(CHART)
     await page.get_by_role("link", name="Forecast").first.click()
-    await page.set_input_files(UPLOAD, {"name": "Totals.csv", "mimeType": "text/csv", "buffer": file})
-    await expect(page.get_by_test_id("stMetricValue").first).to_have_text(week)
-    await page.get_by_text("past forecasts of").wait_for()
-    await page.wait_for_selector(IDLE)
+    await page.set_input_files(UPLOAD, {"name": "export", "mimeType": "text/csv", "buffer": file})
+    await expect(page.get_by_test_id("stMetricValue").last).to_have_text(month)
+    await page.get_by_text("were typically").first.wait_for()
+    await page.get_by_text("Keep on this browser").click()
+    for name in ("Videos", "Plan", "Breakdown"):
+        await go(name, name)
     await page.get_by_role("link", name="Train").first.click()
     for seed, verdict in enumerate(verdicts):
         if seed == 1:

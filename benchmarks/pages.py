@@ -1,21 +1,27 @@
-"""Time the pages in Chromium, against a warm server on this computer."""
+"""Time the pages in Chromium against a warm server on this computer, and the start of a cold one."""
 
+import argparse
 import statistics
 import tempfile
+import time
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import psutil
-from playwright.sync_api import FilePayload, Page, sync_playwright
+from playwright.sync_api import Browser, FilePayload, Page, sync_playwright
 
-from benchmarks.browser import FLAGS, IDLE, UPLOAD, chromium, served
-from benchmarks.channels import SIZES, simulated
+from benchmarks.browser import CHART, FLAGS, IDLE, UPLOAD, chromium, served
+from benchmarks.channels import SIZES, by_content, by_group, simulated
 from benchmarks.corpus import markdown
-from forecast.lessons.catalog import LESSONS
+from forecast.lessons.catalog import LESSONS, ORDER
+from forecast.resources import ROOT
 
 _REPEATS = 3
+_LARGE = "videos and groups"
+_CREATORS_PAGES = {"Videos": "Part 4", "Plan": "Goal", "Breakdown": "Breakdown", "Data": "What was read"}
 # Notes the time when a chart is first drawn after `text` is on the page, and when the script then ends.
 _WATCH = """([text, idle]) => {
     const start = performance.now(), marks = {};
@@ -32,8 +38,8 @@ _WATCH = """([text, idle]) => {
     observer.observe(document.body, {subtree: true, childList: true, attributes: true});
     window.timing = new Promise((done, fail) => {
         const timer = setInterval(() => {
-            // A lesson that this file cannot show offers the sample, and draws nothing.
-            const bare = !document.querySelector("[data-testid=stVegaLiteChart]");
+            // A page with nothing to show for this file draws nothing.
+            const bare = !document.querySelector("[data-testid=stVegaLiteChart], .vc-player");
             if (bare && performance.now() - marks.end > 1000) marks.chart ||= marks.end;
             const finished = marks.chart && marks.end;
             if (!finished && performance.now() - start < 90000) return;
@@ -52,7 +58,7 @@ def timed(page: Page, act: Callable[[], object], text: str = "") -> list[float]:
     page.evaluate(_WATCH, [text, IDLE])
     act()
     times = [ms / 1000 for ms in page.evaluate("window.timing")]
-    page.wait_for_timeout(700)
+    page.wait_for_timeout(1500)
     return times
 
 
@@ -64,23 +70,52 @@ def server_time(page: Page, pid: int, act: Callable[[], object]) -> float:
     return sum(psutil.Process(pid).cpu_times()[:2]) - before
 
 
-def visit(page: Page, pid: int, days: int, seed: int) -> dict[str, float]:
-    def go(name: str) -> Callable[[], None]:
-        return page.get_by_role("link", name=name).first.click
+def link(page: Page, name: str) -> Callable[[], None]:
+    return page.get_by_role("link", name=name).first.click
 
-    file: FilePayload = {
-        "name": "Totals.csv",
-        "mimeType": "text/csv",
-        "buffer": simulated(days, seed).to_csv().encode(),
-    }
-    found = {}
-    found["Upload to forecast on screen"], found["… and the trust panel"] = timed(
-        page,
-        partial(page.set_input_files, UPLOAD, file),
-        "31 Dec 2025",
+
+def dropped(page: Page, name: str, data: bytes) -> Callable[[], None]:
+    file: FilePayload = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+    return partial(page.set_input_files, UPLOAD, file)
+
+
+def first_chart(browser: Browser, root: Path, log: Path) -> float:
+    """Seconds from `viewcast app` in this checkout to a chart, in a browser that is open and has no cache."""
+    with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
+        page = context.new_page()
+        start = time.perf_counter()
+        with served(log, root=root, local=True) as server:
+            page.goto(server.url, wait_until="commit")
+            page.wait_for_function("chart => document.querySelector(chart)", arg=CHART)
+            return time.perf_counter() - start
+
+
+def visit_large(page: Page, seed: int) -> dict[str, float]:
+    """Four years, with 500 videos and then 200 countries beside them."""
+    views, found = simulated(SIZES["4 years"], seed) + 20_000, {}
+    found["Upload of 500 videos to forecast on screen"] = timed(
+        page, dropped(page, "Content.zip", by_content(views, 500)), "31 Dec 2025"
+    )[0]
+    for name, text in _CREATORS_PAGES.items():
+        found[f"{name} page, 500 videos"] = timed(page, link(page, name), text)[1]
+    page.get_by_role("button", name="Remove").first.click()
+    page.get_by_text("Sample channel").wait_for()
+    timed(page, link(page, "Forecast"), "so far")
+    found["Upload of 200 groups to forecast on screen"] = timed(
+        page, dropped(page, "Geography.csv", by_group(views, 200)), "31 Dec 2025"
+    )[0]
+    found["Breakdown page, 200 groups"] = timed(page, link(page, "Breakdown"), "Breakdown")[1]
+    return found
+
+
+def visit(page: Page, pid: int, days: int, seed: int) -> dict[str, float]:
+    go, found = partial(link, page), {}
+    found["Upload to forecast on screen"], found["… and the track record"] = timed(
+        page, dropped(page, "Totals.csv", simulated(days, seed).to_csv().encode()), "31 Dec 2025"
     )
+    found["Plan page, first visit"] = timed(page, go("Plan"), "Goal")[1]
     found["Data page, first visit"] = timed(page, go("Data"), "What was read")[1]
-    found["Train page, first visit"] = timed(page, go("Train"), "Predicted against actual")[1]
+    found["Train page, first visit"] = timed(page, go("Train"), "On the test days")[1]
     page.get_by_test_id("stExpander").first.locator("summary").click()
     page.wait_for_timeout(700)
     (seed_box := page.get_by_role("spinbutton", name="Seed")).fill("1")
@@ -100,10 +135,10 @@ def visit(page: Page, pid: int, days: int, seed: int) -> dict[str, float]:
     page.get_by_role("button", name="Holidays and events").click()
     (country := page.get_by_role("combobox", name="Your audience's country")).fill("Germany")
     country.press("Enter")
-    page.get_by_text("holidays of Germany").click()
+    page.get_by_text("holidays of Germany").first.click()
     page.wait_for_selector(IDLE)
-    times = [timed(page, go("Lessons"), LESSONS[1].question)]
-    for number in list(LESSONS)[1:]:
+    times = [timed(page, go("Lessons"), LESSONS[ORDER[0]].question)]
+    for number in ORDER[1:]:
         times.append(
             timed(page, page.get_by_role("button", name="Next:").first.click, LESSONS[number].question)
         )
@@ -113,27 +148,61 @@ def visit(page: Page, pid: int, days: int, seed: int) -> dict[str, float]:
     return found
 
 
-def main() -> None:
+def start_table(browser: Browser, roots: list[Path], log: Path) -> str:
+    """The checkouts take turns, after a round that fills the disk's cache."""
+    rounds = [[first_chart(browser, root, log) for root in roots] for _ in range(1 + 2 * _REPEATS)][1:]
+    medians = [statistics.median(times) for times in zip(*rounds, strict=True)]
+    return markdown(
+        [
+            {
+                "Checkout": str(root),
+                "To the first chart": f"{took:.2f} s",
+                "Share": f"{took / medians[-1]:.2f}",
+            }
+            for root, took in zip(roots, medians, strict=True)
+        ]
+    )
+
+
+def pages_table(browser: Browser, log: Path, sizes: list[str], repeats: int) -> str:
     results: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        served(Path(folder) / "log", limits={"VIEWCAST_MAX_SECONDS": "600"}) as server,
-        sync_playwright() as playwright,
-    ):
-        browser = playwright.chromium.launch(executable_path=chromium(), args=FLAGS)
-        for size, seed in [("", 9), *((size, seed) for size in SIZES for seed in range(_REPEATS))]:
+    with served(log, local=True) as server:
+        # The first visit of all warms the server, and is not counted.
+        for count, (size, seed) in enumerate([(sizes[0], 9), *product(sizes, range(repeats))]):
             with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
                 page = context.new_page()
                 page.goto(server.url)
-                page.get_by_text("past forecasts of").wait_for()
+                page.get_by_text("were typically").first.wait_for()
                 page.wait_for_timeout(1000)
-                for work, took in visit(page, server.pid, SIZES.get(size, 400), seed).items():
-                    results[work][size].append(took)
-    rows = [
-        {"Work": work} | {size: f"{statistics.median(by[size]):.2f} s" for size in SIZES}
-        for work, by in results.items()
-    ]
-    print(markdown(rows))
+                if size == _LARGE:
+                    found = visit_large(page, seed)
+                else:
+                    found = visit(page, server.pid, SIZES[size], seed)
+                for work, took in found.items() if count else ():
+                    results[work]["4 years" if size == _LARGE else size].append(took)
+    return markdown(
+        [
+            {"Work": work}
+            | {size: f"{statistics.median(by[size]):.2f} s" if by[size] else "" for size in SIZES}
+            for work, by in results.items()
+        ]
+    )
+
+
+def main() -> None:
+    parts = ["start", *SIZES, _LARGE]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts, help="The parts to time.")
+    parser.add_argument("--against", type=Path, help="Another checkout, whose start is timed side by side.")
+    parser.add_argument("--repeats", type=int, default=_REPEATS, help="Visits for each size.")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium(), args=FLAGS)
+        log = Path(folder) / "log"
+        if "start" in options.only:
+            print(start_table(browser, [ROOT, *filter(None, [options.against])], log), end="\n\n")
+        if sizes := [size for size in options.only if size != "start"]:
+            print(pages_table(browser, log, sizes, options.repeats))
 
 
 if __name__ == "__main__":

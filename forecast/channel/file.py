@@ -21,7 +21,7 @@ from forecast.channel.history import SELECTION, Export, ExportError, History, Re
 from forecast.channel.notebook import MOST_FORECASTS, Notebook
 from forecast.covariates import Covariates, Event
 from forecast.errors import InputError, SettingsError, TooLargeError
-from forecast.intake import Limits, Reading, contents, merge
+from forecast.intake import Limits, NoDaysError, Reading, contents, merge
 
 SUFFIX = ".viewcast.zip"
 _LIMITS = Limits()
@@ -125,7 +125,7 @@ class ChannelFile:
         try:
             self._read(file, None)
         except InputError as error:
-            if getattr(error, "videos", None) is not None:
+            if isinstance(error, NoDaysError) and error.videos is not None:
                 both = replace(
                     last, name=f"{last.name} + {file.name}", companions=(*last.companions, file.content)
                 )

@@ -26,6 +26,8 @@ _PAGES = {
         "lessons": ("Lessons", "school"),
     },
 }
+# An emoji would have Streamlit load its whole list of them before the first page.
+_ICON = '<svg viewBox="0 0 8 8"><path d="m0 7 3-4 2 2 3-4" fill="none" stroke="#2E96D8"/></svg>'
 _STYLE = """<style>
 .stMainBlockContainer {padding: 3.75rem min(2rem, 4vw) 4rem; max-width: 78rem}
 .stSidebar[data-collapsed=false] {width: 12.5rem !important; min-width: 0}
@@ -70,7 +72,7 @@ def begin() -> Channel:
 
 
 def _navigation() -> st.Page:
-    st.set_page_config("Viewcast", "📈", layout="wide")
+    st.set_page_config("Viewcast", _ICON, layout="wide")
     groups = {
         group: [
             st.Page(ROOT / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:")

@@ -89,8 +89,10 @@ def test_a_chart_shows_the_right_day_in_any_time_zone(browse, upload, daily, zon
 
 
 def test_a_visitor_is_queued_until_the_one_ahead_leaves(browse):
-    endless = browse("train?epochs=100000&patience=off")
+    endless = browse("train?epochs=100000&patience=off", until="text=Training: epoch")
     waiting = browse("train", until="text=You are in the queue")
+    notice = waiting.get_by_text("You are in the queue")
+    assert notice.bounding_box()["y"] < 400 and not waiting.get_by_text("Training:").count()
     endless.context.close()
     expect(waiting.get_by_text("On the test days the model is off by")).to_be_visible()
     expect(waiting.get_by_text("You are in the queue")).to_have_count(0)
@@ -102,17 +104,17 @@ def test_holidays_events_and_runs_survive_page_switches(browse, upload, sample):
     page.get_by_role("button", name="Holidays and events").click()
     page.get_by_role("combobox", name="Your audience's country").fill("Germany")
     page.get_by_role("option", name="Germany").click()
-    expect(page.get_by_text("holidays of Germany")).to_be_visible()
+    expect(page.get_by_text("holidays of Germany").first).to_be_visible()
     page.get_by_role("textbox", name="Your events").fill("2017-03-01\n2017-08-01")
-    page.get_by_text("holidays of Germany").click()
-    for name, text in (("Data", "What was read"), ("Forecast", "past forecasts of")):
-        expect(page.get_by_text("holidays of Germany · 2 events")).to_be_visible()
+    page.get_by_text("holidays of Germany").first.click()
+    for name, text in (("Data", "What was read"), ("Forecast", "were typically")):
+        expect(page.get_by_text("holidays of Germany · 2 events").first).to_be_visible()
         page.wait_for_selector(IDLE)
         page.get_by_role("link", name=name).click()
-        expect(page.get_by_text(text)).to_be_visible()
+        expect(page.get_by_text(text).first).to_be_visible()
     page.get_by_text("Your model", exact=True).first.click()
-    expect(page.get_by_text(re.compile("past forecasts of.*your model"))).to_be_visible()
-    expect(page.get_by_text("holidays of Germany · 2 events")).to_be_visible()
+    expect(page.get_by_text("These numbers come from your model").first).to_be_visible()
+    expect(page.get_by_text("holidays of Germany · 2 events").first).to_be_visible()
 
 
 def test_events_survive_escape_and_go_with_the_channel(browse, upload, sample):

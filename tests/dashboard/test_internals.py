@@ -123,6 +123,23 @@ def test_arrow_uses_the_system_allocator_however_the_app_starts(monkeypatch, sta
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "system"
 
 
+def test_the_first_element_need_not_search_the_modules(monkeypatch):
+    monkeypatch.setattr(st.delta_generator, "_use_warning_has_been_displayed", False)
+    monkeypatch.setattr(st.env_util, "is_repl", pytest.fail)
+    internals.skip_console_check()
+    st.text("The first")
+
+
+def test_the_forecast_page_loads_no_large_library():
+    code = (
+        "import sys; from streamlit.testing.v1 import AppTest; from forecast.dashboard import page\n"
+        "page.warm_up = int; app = AppTest.from_file(sys.argv[1], default_timeout=100).run()\n"
+        "print(len(app.get('vega_lite_chart')), *{'torch', 'scipy', 'statsmodels'} & set(sys.modules))"
+    )
+    found = subprocess.check_output([sys.executable, "-c", code, ROOT / "app.py"], cwd=ROOT, text=True)
+    assert found.split() == ["1"]
+
+
 def test_no_other_module_reaches_inside_streamlit():
     reaching = {
         path.resolve()
@@ -135,4 +152,4 @@ def test_no_other_module_reaches_inside_streamlit():
             ("starlette", "streamlit.runtime", "streamlit.web", "streamlit.elements", "streamlit.proto")
         )
     }
-    assert {path for path in reaching if "commands" not in path.parts} == {Path(internals.__file__).resolve()}
+    assert reaching == {Path(internals.__file__).resolve()}

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
-from streamlit import runtime
+from streamlit import delta_generator, runtime
 from streamlit.runtime.memory_media_file_storage import _calculate_file_id
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
@@ -16,6 +16,11 @@ this_run = threading.local()
 def keep_uploads_in_memory(most_bytes: int) -> None:
     """Streamlit's web server would pass an upload of over 1 MB through a temporary file."""
     MultiPartParser.spool_max_size = most_bytes
+
+
+def skip_console_check() -> None:
+    """The first element would search every loaded module, to tell whether it was typed at a console."""
+    delta_generator._use_warning_has_been_displayed = True
 
 
 def server_started() -> bool:

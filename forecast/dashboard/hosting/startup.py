@@ -11,14 +11,14 @@ from importlib import import_module
 from threadpoolctl import threadpool_limits
 
 from forecast.dashboard import THREADS
-from forecast.dashboard.hosting.internals import keep_uploads_in_memory, server_started
+from forecast.dashboard.hosting.internals import keep_uploads_in_memory, server_started, skip_console_check
 from forecast.dashboard.hosting.limits import file_limits
 from forecast.dashboard.hosting.memory import share_one_heap
 from forecast.importing import lasting_imports
 from forecast.resources import APP
 
-_FOR_THE_FIRST_PAGE = ("forecast.dashboard.page", "forecast.charts.outlook")
-_FOR_TRAINING = ("torch", "scipy.stats", "forecast.dashboard.training.panels")
+_FOR_THE_FIRST_PAGE = ("forecast.dashboard.page", "forecast.dashboard.forecasting.chart")
+_FOR_TRAINING = ("torch", "scipy.stats", "forecast.dashboard.training.panels", "forecast.lessons.catalog")
 # The browser draws the first page in this time.
 _PAUSE_SECONDS = 1.5
 _once = threading.Lock()
@@ -26,6 +26,7 @@ _once = threading.Lock()
 
 def launch(arguments: Sequence[str]) -> None:
     """As `streamlit run app.py` with these arguments, but with the first page ready sooner."""
+    share_one_heap()
     _in_background(_load_first_page)
     sys.argv = ["streamlit", "run", str(APP), *arguments]
     runpy.run_module("streamlit", run_name="__main__")
@@ -46,6 +47,7 @@ def warm_up() -> None:
 @cache
 def _prepare() -> None:
     share_one_heap()
+    skip_console_check()
     keep_uploads_in_memory(2 * file_limits().bytes)
     # On a cold server, a deep link runs a page's own imports before this package's first line.
     arrow = import_module("pyarrow")
@@ -64,8 +66,10 @@ def _load_first_page() -> None:
     # The server comes first, so that the browser loads Streamlit's scripts in the meantime.
     while not server_started():
         time.sleep(0.02)
-    prepare()
-    _load(_FOR_THE_FIRST_PAGE)
+    with _once:
+        _load(_FOR_THE_FIRST_PAGE)
+        _prepare()
+        import_module("forecast.dashboard.upload").sample()
 
 
 def _load_training() -> None:
