@@ -27,7 +27,7 @@ from forecast.intake.layout.videos import from_launch, joined_videos
 from forecast.intake.layout.words import Rank, rank
 from forecast.intake.limits import Limits
 from forecast.intake.log import Log
-from forecast.intake.options import ALL_GROUPS, Corrections, distinct
+from forecast.intake.options import ALL_GROUPS, Corrections
 from forecast.intake.reading import VIDEO, Reading
 from forecast.phrases import quoted
 from forecast.series import Kind
@@ -110,17 +110,9 @@ def with_tables(
     return _with_groups(replace(main, metrics=metrics, kinds=kinds), breakdowns, videos)
 
 
-def _group_names(reading: Reading) -> dict[str, tuple[str, str]]:
-    """Each group's breakdown and column, by the name that it is chosen by. A video's is its title."""
-    titles = reading.videos["title"].to_dict()
-    keys = [(by, key) for by, groups in reading.breakdowns.items() for key in groups]
-    names = distinct(titles.get(key) or key if by == VIDEO else key for by, key in keys)
-    return dict(zip(names, keys, strict=True))
-
-
 def with_group(whole: Reading, wanted: Corrections) -> Reading:
     """One column of a breakdown in place of the whole. Its other metrics are not known."""
-    offered = _group_names(whole)
+    offered = whole.group_names
     meant = next((name for name, (_, key) in offered.items() if key == wanted.group), None)
     notes = [note for note in whole.notes if not note.startswith((GAP_NOTE, START_NOTE, *PART_NOTES))]
     log = Log(wanted, notes, dict(whole.choices), dict(whole.chosen))
@@ -180,7 +172,8 @@ def _log(ordered: list[Reading], used: list[Reading], lead: Reading, label: str,
     earliest = min(used, key=lambda each: each.views.index[0])
     for each in (each for each in used if each.label == label):
         stale = [GAP_NOTE] if each is earliest and wanted.start is None else [GAP_NOTE, START_NOTE]
-        stale += [] if each is lead else [END_NOTE, *PART_NOTES, TABLE_NOTE]
+        stale += [] if each is lead else [END_NOTE, *PART_NOTES]
+        stale += [TABLE_NOTE] if len(ordered) > 1 else []
         log.notes += [
             note for note in each.notes if not note.startswith(tuple(stale)) and note not in log.notes
         ]
@@ -237,5 +230,5 @@ def _with_groups(reading: Reading, breakdowns: dict[str, pd.DataFrame], videos: 
     if VIDEO in breakdowns:
         breakdowns[VIDEO], videos = from_launch(breakdowns[VIDEO], videos)
     result = replace(reading, breakdowns=breakdowns, videos=videos)
-    result.choices["group"] = tuple(dict.fromkeys([*_group_names(result), *reading.choices.get("group", ())]))
+    result.choices["group"] = tuple(dict.fromkeys([*result.group_names, *reading.choices.get("group", ())]))
     return result

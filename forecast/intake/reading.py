@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.errors import InputError
+from forecast.intake.options import distinct
 from forecast.phrases import counted, listed, quoted
 from forecast.series import Kind, kind_of
 
@@ -76,6 +77,19 @@ class Reading:
     def groups(self) -> pd.DataFrame:
         """The first of `breakdowns`: a column per country, source, channel or video id."""
         return self.breakdowns[self.grouped_by] if self.breakdowns else _NO_DAYS.copy()
+
+    @property
+    def group_names(self) -> dict[str, tuple[str, str]]:
+        """Each group's breakdown and column, by the name that it is chosen by. A video's is its title."""
+        titles = self.videos["title"].to_dict()
+        keys = [(by, key) for by, groups in self.breakdowns.items() for key in groups]
+        names = distinct(titles.get(key) or key if by == VIDEO else key for by, key in keys)
+        return dict(zip(names, keys, strict=True))
+
+    @property
+    def group(self) -> tuple[str, str] | None:
+        """The breakdown and the column of the chosen group, if one is chosen."""
+        return self.group_names.get(self.chosen["group"]) if "group" in self.chosen else None
 
     def series(self, name: str) -> pd.Series:
         """One of `metrics`, from its first known day to its last, carrying its kind."""

@@ -13,6 +13,7 @@ import pytest
 import xlwt
 
 import forecast
+from forecast import intake
 
 TODAY = date(2024, 6, 15)
 
@@ -109,7 +110,7 @@ def question(data, option, **options):
 
 
 def read(data, **options):
-    return forecast.read(data, **{"today": TODAY, **options})
+    return intake.read(data, **{"today": TODAY, **options})
 
 
 def assert_reads(data, views, *notes, **options):

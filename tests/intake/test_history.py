@@ -107,7 +107,21 @@ def test_studios_export_by_content(headings, language, pack):
     same(reading.groups["a1B"], CATS)
     same(reading.groups["-c2"].dropna(), DOGS["2024-01-09":])
     for name in ("-c2", "My dogs"):
-        assert assert_reads(data, DOGS["2024-01-09":], group=name).subject == "My dogs"
+        one = assert_reads(data, DOGS["2024-01-09":], group=name)
+        assert (one.subject, one.group, reading.group) == ("My dogs", ("Video", "-c2"), None)
+
+
+def test_other_lists_are_no_videos():
+    notes = text(
+        [["Owner", "Remark", "Date"], ["Ann", "Began it", "2024-01-02"], ["Bo", "Checked", "2024-02-09"]]
+    )
+    assert read(zipped({"Totals.csv": totals(VIEWS), "Notes.csv": notes})).videos.empty
+
+
+def test_an_accent_typed_apart_makes_no_new_group():
+    assert list(
+        read(long({"Caf\u00e9": VIEWS[:50], "Cafe\u0301": VIEWS[50:], "b": 9 * OTHER}, "Place")).groups
+    ) == ["Café", "b"]
 
 
 def test_a_video_with_no_row_had_no_views():

@@ -30,6 +30,7 @@ def spelled(heading, cells, separator=",", **more):
         ({"Clip Views": A // 2, "Live Views": VIEWS, "Minutes Watched": 9 * B}, "Live Views"),
         ({"Tiempo de reproducción (horas)": 9 * A, "Reproducciones": VIEWS}, "Reproducciones"),
         ({"Total views": VIEWS.cumsum() + 1e7, "Views": VIEWS}, "Views"),
+        ({"Daily Impressions": VIEWS, "28 Days Impressions": 28 * A}, "Daily Impressions"),
         ({"Views": NONE, "Plays": VIEWS}, "Plays"),
         ({"Unique visitors": A // 2, "Visits": VIEWS, "Bytes": 999 * B}, "Visits"),
         ({"Áhorf": VIEWS, "Áskrifendur": A // 999, "Likes": B}, "Áhorf"),
@@ -91,11 +92,12 @@ POINTS, COMMAS = ([f"{value:,.0f}".replace(",", mark) for value in THOUSANDS] fo
         (spelled("Áhorf", COMMAS), 1),
         (spelled("Áhorf", POINTS, ";"), 1),
         (spelled("y", POINTS), 1000),
+        (spelled("Revenue", POINTS, CTR=["4.5"] * 60).replace(b",", b", "), 1000),
         (spelled("Revenue", POINTS, CTR=["4.5"] * 60), 1000),
         (spelled("Revenue", POINTS, ";", CTR=["4,5"] * 60), 1),
         (spelled("Revenue", COMMAS, ";", CTR=["4,5"] * 60), 1000),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_evidence_for_the_decimal_mark(data, scale):
     assert_reads(data, THOUSANDS / scale)
@@ -109,6 +111,10 @@ def test_three_decimals_are_asked_about(heading, separator):
     assert question(data, "decimal") == ("point", "comma")
     assert assert_reads(data, THOUSANDS / 1000, decimal="point").choices["decimal"] == ("point", "comma")
     assert_reads(data, THOUSANDS, decimal="comma")
+
+
+def test_a_column_of_views_shows_the_mark_of_the_others():
+    assert_reads(spelled("Minutes", POINTS, Views=POINTS), THOUSANDS, metric="Minutes")
 
 
 def test_round_thousands_stay_thousands():

@@ -1,6 +1,7 @@
 """A sheet of cells, with each distinct text stored and parsed once."""
 
 import re
+import unicodedata
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ _PLAIN = (
     dict.fromkeys("\u00ad\u200b\u200e\u200f\u061c\ufeff", "")
     | dict.fromkeys("\u00a0\u2009\u202f\u3000\n\r\t", " ")
     | {chr(zero + n): str(n) for zero in (0x660, 0x6F0, 0x966, 0x9E6, 0xFF10) for n in range(10)}
-    | dict(zip("−’٬٫，／", "-',.,/", strict=True))
+    | dict(zip("−’٬٫，／．－％", "-',.,/.-%", strict=True))
 )
 _UNUSUAL = re.compile(f"[{''.join(_PLAIN)}]")
 
@@ -155,9 +156,10 @@ def _merged(batches: list[pa.DictionaryArray], limits: Limits) -> pa.DictionaryA
 
 
 def _encoded(cells: list[str]) -> pa.DictionaryArray:
-    """The cells without padding or invisible marks, and with ASCII digits and punctuation."""
+    """The cells without padding or invisible marks, with whole accents, and ASCII digits and punctuation."""
     joined = "\0".join(cells)
     if any(map(joined.__contains__, "\n\r\t" if joined.isascii() else _PLAIN)):
         joined = _UNUSUAL.sub(lambda match: _PLAIN[match[0]], joined)
+    joined = unicodedata.normalize("NFC", joined)
     split = pc.split_pattern(pa.array([joined], pa.string()), "\0").values[: len(cells)]
     return pc.ascii_trim_whitespace(split).dictionary_encode()

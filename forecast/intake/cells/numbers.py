@@ -24,7 +24,7 @@ _EXACT_DIGITS = 18
 
 def _syntax(decimal: str, thousands: str) -> re.Pattern[str]:
     return re.compile(
-        rf"""(?:'|=")?(?P<sign>[-+])?(?:(?P<before>%|{_CURRENCY})\ ?(?P<late_sign>-)?)?
+        rf"""(?:'|=")?(?P<sign>[-+]|\((?=.*\)$))?(?:(?P<before>%|{_CURRENCY})\ ?(?P<late_sign>-)?)?
         (?P<mantissa>
             (?:
                 (?P<grouped>9{{1,3}}(?:[{thousands} ']999)+|99?(?:[{thousands}]99)+[{thousands}]999)
@@ -33,7 +33,8 @@ def _syntax(decimal: str, thousands: str) -> re.Pattern[str]:
             (?:[{decimal}](?P<decimals>9*))?
         )
         (?:e(?P<exponent>[-+]?99?))?
-        \ ?(?P<scale>{"|".join(map(re.escape, _POWERS))})?(?:\ views?)?\ ?(?P<after>%|{_CURRENCY})?"?""",
+        \ ?(?P<scale>{"|".join(map(re.escape, _POWERS))})?(?:\ views?)?\ ?(?P<after>%|{_CURRENCY})?
+        (?P<end>(?(sign)\)|-))?"?""",
         re.VERBOSE | re.IGNORECASE,
     )
 
@@ -87,7 +88,9 @@ def columns(numbers: Numbers, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray
 def _values(pattern: Pattern, match: re.Match[str]) -> np.ndarray:
     places = [place for place in range(*match.span("mantissa")) if pattern.text[place] == "9"]
     kept = places[:_EXACT_DIGITS]
-    mantissa = pattern.number(0, kept[-1] + 1) * (-1 if "-" in (match["sign"], match["late_sign"]) else 1)
+    mantissa = pattern.number(0, kept[-1] + 1) * (
+        -1 if match["sign"] == "-" or match["late_sign"] or match["end"] else 1
+    )
     scale = _POWERS.get((match["scale"] or "").casefold(), 0)
     power = np.array(scale + len(places) - len(kept) - len(match["decimals"] or ""))
     if match["exponent"]:

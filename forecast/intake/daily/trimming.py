@@ -75,7 +75,10 @@ def with_gaps_settled(days: Days, kind: Kind, listed: np.ndarray | None, log: Lo
         if listed is not None:
             zeros = quiet_days(values[:, None], listed)[:, 0]
         if not (values == 0).any() and np.nanmin(np.abs(values)) <= 3:
-            zeros = gaps if np.median(_neighbours(values[:, None])[gaps]) <= _QUIET / 2 else zeros
+            lengths = np.diff(stretches(gaps))[:, 0]
+            # Weeks with nothing take a far quieter channel than a day or two do.
+            beside = _neighbours(values[:, None])[gaps, 0] * np.repeat(np.where(lengths > 7, 3, 1), lengths)
+            zeros = gaps if np.median(beside) <= _QUIET else zeros
         if zeros.any():
             log.notes.append(
                 f"Read as zero: {counted(int(zeros.sum()), 'day')} with no number, since they lie among "
@@ -90,14 +93,16 @@ def with_gaps_settled(days: Days, kind: Kind, listed: np.ndarray | None, log: Lo
 def quiet_days(groups: np.ndarray, listed: np.ndarray) -> np.ndarray:
     """Where a group has no row on a day that is `listed` for others, because it had nothing.
 
-    Small counts around a gap show that. Where they show it of most gaps, it holds for the rest.
+    Small counts around a gap show that. Where they show it of most of a group's gaps, or of most of the
+    table's, it holds for the rest.
     """
     gaps = np.isnan(groups) & listed[:, None]
     quiet, later = (
         gaps & (_neighbours(groups) <= _QUIET),
         gaps & np.logical_or.accumulate(np.isfinite(groups)),
     )
-    return quiet | later & (2 * (quiet & later).sum(0) >= later.sum(0))
+    shown, every = (quiet & later).sum(0), later.sum(0)
+    return quiet | later & ((2 * shown >= every) | (2 * shown.sum() >= every.sum()))
 
 
 def finished(days: Days, kind: Kind, today: date, log: Log) -> Days:

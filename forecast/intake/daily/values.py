@@ -6,7 +6,7 @@ from forecast.errors import InputError
 from forecast.intake.cells import numbers
 from forecast.intake.layout.metrics import Metric
 from forecast.intake.layout.tables import Table
-from forecast.intake.layout.words import Rank
+from forecast.intake.layout.words import Rank, rank
 from forecast.intake.log import Log
 from forecast.intake.options import DECIMALS, SUFFIXES
 from forecast.phrases import counted, quoted
@@ -65,23 +65,43 @@ def _with_decimal_mark(table: Table, metric: Metric, codes: np.ndarray, log: Log
 
 def _evident_mark(table: Table, metric: Metric, both: dict[str, np.ndarray]) -> str | None:
     """The decimal mark, from the best evidence that the file has."""
-    decimal, thousands = sorted(both, key=lambda mark: np.nansum(np.abs(both[mark])))
-    fractional = (both[decimal] > np.floor(both[decimal])).any()
-    # 987 lies next to 1.204 only if that is above a thousand, and views come whole.
-    plain = np.abs(both[decimal][both[decimal] == both[thousands]])
-    is_count = metric.rank <= Rank.OTHER_COUNT and metric.rank not in (Rank.UNNAMED, Rank.UNKNOWN)
-    if (plain >= 100).any() or (is_count and fractional):
-        return thousands
-    rows = np.r_[table.rows[:2000], table.others[:5]]
-    point, comma = np.isfinite(table.grid.numbers.values[:, table.grid.codes[rows][:, table.columns[:50]]])
+    if mark := _own_mark(both, metric.rank):
+        return mark
+    rows, columns = np.r_[table.rows[:2000], table.others[:5]], table.columns[:50]
+    beside = table.grid.numbers.values[:, table.grid.codes[rows][:, columns]]
+    point, comma = np.isfinite(beside)
     if (shows_point := (point & ~comma).any()) != (comma & ~point).any():
         return "point" if shows_point else "comma"
+    for place in np.flatnonzero((np.abs(beside[0] - beside[1]) > 0).any(0)):
+        other = dict(zip(DECIMALS, beside[:, :, place], strict=True))
+        if mark := _own_mark(other, rank(table.header[columns[place]])):
+            return mark
+    decimal, thousands = _by_size(both)
     # Spreadsheets separate by semicolons where the comma is the decimal mark.
     usual = "comma" if table.sheet.separator == ";" else "point"
     if usual == thousands and metric.rank < Rank.AMOUNT:
         return usual
-    by_program = table.sheet.separator == "," and (metric.rank == Rank.UNNAMED or not fractional)
+    by_program = table.sheet.separator == "," and (
+        metric.rank == Rank.UNNAMED or not _has_fractions(both[decimal])
+    )
     return usual if by_program else None
+
+
+def _own_mark(both: dict[str, np.ndarray], heading: Rank) -> str | None:
+    """987 lies next to 1.204 only if that is above a thousand, and views come whole."""
+    decimal, thousands = _by_size(both)
+    plain = np.abs(both[decimal][both[decimal] == both[thousands]])
+    is_count = heading <= Rank.OTHER_COUNT and heading not in (Rank.UNNAMED, Rank.UNKNOWN)
+    return thousands if (plain >= 100).any() or (is_count and _has_fractions(both[decimal])) else None
+
+
+def _by_size(both: dict[str, np.ndarray]) -> list[str]:
+    """The decimal mark under which the column has decimals, and that under which it has thousands."""
+    return sorted(both, key=lambda mark: np.nansum(np.abs(both[mark])))
+
+
+def _has_fractions(values: np.ndarray) -> bool:
+    return bool((values > np.floor(values)).any())
 
 
 def _with_suffix(table: Table, codes: np.ndarray, values: np.ndarray, log: Log) -> np.ndarray:

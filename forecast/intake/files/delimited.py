@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from forecast.errors import InputError
 from forecast.intake.cells.grid import Grid, Sheet
+from forecast.intake.cells.patterns import flags
 from forecast.intake.limits import Limits
 
 _SEPARATORS = ",;\t| "
@@ -112,7 +113,10 @@ def _separator(lines: list[str]) -> str:
     def readable(separator: str) -> int:
         rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
         grid = Grid.of([row for row in rows if len(row) > 1], Limits())
-        lengths = pc.utf8_length(grid.texts).to_numpy()
+        # A cell that ends in a separator was split at the space after that.
+        lengths = pc.utf8_length(grid.texts).to_numpy() * ~flags(
+            pc.match_substring_regex(grid.texts, "[,;|]$")
+        )
         is_day = grid.dates.valid & ~grid.dates.whole_month
         # "Jan 1, 2024" falls apart into numbers too, so a day counts for more.
         return int((lengths * np.maximum(3 * is_day, grid.numbers.valid))[grid.codes].sum())

@@ -23,8 +23,9 @@ _TINY = 0.005  # Of the largest column that could be the audience.
 class Metric(NamedTuple):
     """A column of numbers. `name` is its heading, and `label` what it is shown and chosen as.
 
-    `rank` is that of its heading, unless its cells say otherwise. `size` is its mean. It is the sum of
-    the columns in `parts`, if any. A net change that the table lacks is this column less column `minus`.
+    `rank` is that of its heading, unless its cells say otherwise, and `size` is its mean. Its `oddities`,
+    for a daily count, are whether it has fractions or losses, seldom changes, and never falls. It is the sum
+    of the columns in `parts`, if any. A net change that the table lacks is this column less column `minus`.
     """
 
     column: int
@@ -152,7 +153,7 @@ def _describes_things(table: Table, rows: np.ndarray, codes: np.ndarray) -> np.n
             order = np.argsort(names, kind="stable")
             if 2 * (same := np.diff(names[order]) == 0).sum() > len(rows):
                 return ~np.diff(codes[order], axis=0)[same].any(0)
-    return np.zeros(codes.shape[1], bool)
+    return (codes == codes[0]).all(0) & (len(table.columns) > 1)
 
 
 def _named(table: Table, column: int) -> tuple[str, Rank]:
@@ -195,12 +196,12 @@ def _overshadowing(ranked: list[Metric]) -> Metric | None:
     best = ranked[0]
     counts = [each for each in ranked if each.rank <= Rank.OTHER_COUNT]
     is_plain = best.rank == Rank.VIEWS and not words.OF_MEDIA.search(best.name)
-    if len(counts) < 3 or is_plain or best.rank == Rank.UNNAMED or words.MAIN_VIEWS.search(best.label):
+    is_search = len(counts) < 3 and words.CLICKS.search(best.label)
+    if is_search or is_plain or best.rank == Rank.UNNAMED or words.MAIN_VIEWS.search(best.label):
         return None
     before = [each for each in counts if each.column < best.column and each.size > 2 * best.size]
-    leaders = [
-        each for each in before if each.rank in (Rank.IMPRESSIONS, Rank.UNKNOWN) and not any(each.oddities)
-    ]
+    leaders = [each for each in before if each.rank == Rank.IMPRESSIONS and not any(each.oddities[1:])]
+    leaders += [each for each in before if each.rank == Rank.UNKNOWN and not any(each.oddities)]
     return min(leaders, key=lambda each: (each.rank, -each.size), default=None)
 
 

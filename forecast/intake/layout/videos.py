@@ -96,9 +96,10 @@ def _naming_columns(table: Table) -> tuple[int, int] | None:
     if not found:
         return None
     key = next((column for column, is_id in found.items() if is_id), min(found))
-    # Studio's order is id, title, date, in every language. A title may be anything, even a date.
-    if found[key] and table.date_column == key + 2:
+    # In every language, Studio has a total row, and then id, title and date. A title may be a date.
+    is_named = _says_published(table) or any(words.VIDEO.fullmatch(table.header[each]) for each in found)
+    if found[key] and table.date_column == key + 2 and (is_named or (table.others < table.rows[0]).any()):
         return key, key + 1
-    if not (_says_published(table) or any(words.VIDEO.fullmatch(table.header[column]) for column in found)):
+    if not is_named:
         return None
     return key, next((column for column, is_id in found.items() if not is_id), key)

@@ -48,6 +48,7 @@ _REVENUE = (
 )
 _RANKS = {
     rf"^(daily |total |nb )?({_VIEWS})( (per|a) day| total| count| \(total\))?$": Rank.VIEWS,
+    r"\b(weekly|monthly|rolling|moving|\d+ ?days?|previous|prior|last year)\b": Rank.NO_COUNT,
     r"average|\bavg|\bper\b(?! day)|\brate\b|\bratio\b|%|percent|porcent|\b(ctr|[rc]pm|cpc)\b|promedio|"
     r"média\b|moyen|durchschnitt|gemiddeld|średni|ortalama|средн|平均|평균|\b(tasa|taxa|taux)\b|klickrate|"
     r"率|[율률]$|posi(tion|ción|ção|zione)$|掲載順位|^(max|peak) \w*(ers|ent|ions)\b": Rank.RATE,
