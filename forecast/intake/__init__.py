@@ -6,8 +6,8 @@ The names load on first use, so that `Corrections` and `Limits` import no pandas
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from forecast.intake.corrections import ALL_GROUPS, Corrections, choice_name
 from forecast.intake.limits import MB, Limits
-from forecast.intake.options import ALL_GROUPS, Corrections, choice_name
 
 if TYPE_CHECKING:
     from forecast.intake.agreement import OtherChannelError

@@ -12,6 +12,7 @@ import pandas as pd
 from forecast.errors import InputError, TooLargeError
 from forecast.intake.agreement import adds_up_to, check_same_channel
 from forecast.intake.cells.dates import written
+from forecast.intake.corrections import ALL_GROUPS, Corrections, Log
 from forecast.intake.daily.trimming import (
     END_NOTE,
     GAP_NOTE,
@@ -26,8 +27,6 @@ from forecast.intake.layout.selection import PART_NOTES, sum_of
 from forecast.intake.layout.videos import from_launch, joined_videos
 from forecast.intake.layout.words import Rank, rank
 from forecast.intake.limits import Limits
-from forecast.intake.log import Log
-from forecast.intake.options import ALL_GROUPS, Corrections
 from forecast.intake.reading import VIDEO, Reading
 from forecast.phrases import quoted
 from forecast.series import Kind

@@ -12,6 +12,7 @@ import pandas as pd
 
 from forecast.errors import InputError
 from forecast.intake.cells.grid import Sheet
+from forecast.intake.corrections import ALL_GROUPS, Corrections
 from forecast.intake.daily.assembly import for_other_metrics, table_reading
 from forecast.intake.daily.columns import Column
 from forecast.intake.daily.trimming import as_series
@@ -22,7 +23,6 @@ from forecast.intake.layout.metrics import Metric, chosen_metric, in_file_order
 from forecast.intake.layout.videos import joined_videos
 from forecast.intake.limits import Limits
 from forecast.intake.merging import merged, with_group, with_tables
-from forecast.intake.options import ALL_GROUPS, Corrections
 from forecast.intake.reading import Reading
 from forecast.phrases import quoted
 from forecast.series import Kind

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.errors import InputError
-from forecast.intake.options import distinct
+from forecast.intake.corrections import distinct
 from forecast.phrases import counted, listed, quoted
 from forecast.series import Kind, kind_of
 

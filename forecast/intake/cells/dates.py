@@ -7,7 +7,7 @@ import numpy as np
 
 from forecast.intake.cells.months import LANGUAGES, language, words_of
 from forecast.intake.cells.patterns import Pattern
-from forecast.intake.options import ORDERS
+from forecast.intake.corrections import ORDERS
 
 NO_YEAR = 4  # A leap year, so that 29 February passes until the real year is known.
 _BUDDHIST_ERA = 543

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from forecast.errors import InputError
+from forecast.intake.corrections import Corrections, Log
 from forecast.intake.daily.columns import Column, Daily
 from forecast.intake.daily.kinds import stated_kind
 from forecast.intake.daily.trimming import Days, as_series, wanted_range
@@ -16,8 +17,6 @@ from forecast.intake.layout.metrics import Metric, chosen_metric, in_file_order
 from forecast.intake.layout.selection import Selection, selection
 from forecast.intake.layout.words import Rank
 from forecast.intake.limits import Limits
-from forecast.intake.log import Log
-from forecast.intake.options import Corrections
 from forecast.intake.reading import Reading
 from forecast.series import Kind
 

@@ -11,6 +11,7 @@ import pandas as pd
 from forecast.errors import InputError
 from forecast.intake.cells import numbers
 from forecast.intake.cells.dates import written
+from forecast.intake.corrections import COUNTS, Log
 from forecast.intake.daily.kinds import count_or_net, is_level, is_running, log_kind, stated_kind
 from forecast.intake.daily.rows import Rows, once_each, rises, whole_days
 from forecast.intake.daily.trimming import Days, finished, quiet_days, with_gaps_settled
@@ -19,8 +20,6 @@ from forecast.intake.layout.candidates import Candidate
 from forecast.intake.layout.checks import check_whole, stated_total
 from forecast.intake.layout.metrics import Metric
 from forecast.intake.limits import Limits
-from forecast.intake.log import Log
-from forecast.intake.options import COUNTS
 from forecast.phrases import counted
 from forecast.series import Kind
 

@@ -5,11 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from forecast.errors import InputError
+from forecast.intake.corrections import COUNTS, KINDS, Log
 from forecast.intake.layout import words
 from forecast.intake.layout.metrics import Metric
 from forecast.intake.layout.words import Rank
-from forecast.intake.log import Log
-from forecast.intake.options import COUNTS, KINDS
 from forecast.phrases import quoted
 from forecast.series import Kind
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from forecast.errors import InputError
+from forecast.intake.corrections import Log
 from forecast.intake.daily.kinds import only_rises
-from forecast.intake.log import Log
 from forecast.phrases import counted
 from forecast.series import Kind
 

@@ -9,8 +9,7 @@ import pandas as pd
 from forecast.days import day_number, parse_day
 from forecast.errors import InputError
 from forecast.intake.cells.dates import written
-from forecast.intake.log import Log
-from forecast.intake.options import GAPS, LAST_DAYS, Corrections
+from forecast.intake.corrections import GAPS, LAST_DAYS, Corrections, Log
 from forecast.phrases import counted
 from forecast.series import Kind, stretches, uncounted
 

@@ -4,11 +4,10 @@ import numpy as np
 
 from forecast.errors import InputError
 from forecast.intake.cells import numbers
+from forecast.intake.corrections import DECIMALS, SUFFIXES, Log
 from forecast.intake.layout.metrics import Metric
 from forecast.intake.layout.tables import Table
 from forecast.intake.layout.words import Rank, rank
-from forecast.intake.log import Log
-from forecast.intake.options import DECIMALS, SUFFIXES
 from forecast.phrases import counted, quoted
 from forecast.series import MOST_VIEWS
 

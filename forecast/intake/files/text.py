@@ -5,7 +5,7 @@ import re
 import chardet
 
 from forecast.errors import InputError
-from forecast.intake.options import CODE_PAGES
+from forecast.intake.corrections import CODE_PAGES
 from forecast.phrases import quoted
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")

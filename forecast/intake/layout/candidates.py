@@ -11,6 +11,7 @@ import pandas as pd
 from forecast.errors import InputError
 from forecast.intake.cells.dates import steps
 from forecast.intake.cells.grid import Sheet
+from forecast.intake.corrections import CODE_PAGES, Corrections, Log, distinct
 from forecast.intake.layout.checks import ONE_PER_VIDEO, NoDaysError, check_daily, check_uncut, unread_dates
 from forecast.intake.layout.days import row_days
 from forecast.intake.layout.groups import Groups, groups, pivoted
@@ -20,8 +21,6 @@ from forecast.intake.layout.tables import Table, tables
 from forecast.intake.layout.videos import joined_videos, listed_videos
 from forecast.intake.layout.words import Rank
 from forecast.intake.limits import Limits
-from forecast.intake.log import Log
-from forecast.intake.options import CODE_PAGES, Corrections, distinct
 from forecast.phrases import listed, quoted
 
 TABLE_NOTE = "The table"

@@ -9,11 +9,10 @@ from forecast.errors import InputError
 from forecast.intake.cells import numbers
 from forecast.intake.cells.dates import steps
 from forecast.intake.cells.grid import Sheet
+from forecast.intake.corrections import CODE_PAGES, Log
 from forecast.intake.layout import words
 from forecast.intake.layout.days import consecutive
 from forecast.intake.layout.tables import Table
-from forecast.intake.log import Log
-from forecast.intake.options import CODE_PAGES
 from forecast.phrases import counted, quoted
 from forecast.series import not_daily
 

@@ -6,10 +6,9 @@ import numpy as np
 
 from forecast.errors import InputError
 from forecast.intake.cells.dates import NO_YEAR, day_numbers, exists, steps, written
+from forecast.intake.corrections import ORDERS, Log
 from forecast.intake.layout import words
 from forecast.intake.layout.tables import Table
-from forecast.intake.log import Log
-from forecast.intake.options import ORDERS
 from forecast.phrases import counted, quoted
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from forecast.intake.corrections import distinct
 from forecast.intake.layout import words
 from forecast.intake.layout.metrics import Metric
 from forecast.intake.layout.tables import Table
 from forecast.intake.layout.videos import publish_column, publish_dates
 from forecast.intake.layout.words import Rank
 from forecast.intake.limits import Limits
-from forecast.intake.options import distinct
 from forecast.intake.reading import VIDEO, video_table
 
 _MOST_METRICS = 50

@@ -7,11 +7,10 @@ import numpy as np
 
 from forecast.errors import InputError
 from forecast.intake.cells import numbers
+from forecast.intake.corrections import Log, distinct
 from forecast.intake.layout import words
 from forecast.intake.layout.tables import Table
 from forecast.intake.layout.words import Rank
-from forecast.intake.log import Log
-from forecast.intake.options import distinct
 from forecast.phrases import listed, quoted
 
 _SAMPLED_ROWS = 2000

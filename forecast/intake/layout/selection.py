@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from forecast.errors import InputError
+from forecast.intake.corrections import ALL_GROUPS, Log
 from forecast.intake.layout import words
 from forecast.intake.layout.groups import Groups
 from forecast.intake.layout.metrics import parts_of
-from forecast.intake.log import Log
-from forecast.intake.options import ALL_GROUPS
 from forecast.intake.reading import VIDEO
 from forecast.phrases import counted, listed, quoted
 

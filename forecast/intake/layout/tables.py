@@ -9,9 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from forecast.intake.cells.grid import Grid, Sheet
+from forecast.intake.corrections import distinct
 from forecast.intake.layout import words
 from forecast.intake.limits import Limits
-from forecast.intake.options import distinct
 
 _TALLEST = 4
 _SAMPLED_ROWS = 200

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from forecast.intake.cells.dates import NO_YEAR, day_numbers
+from forecast.intake.corrections import ORDERS
 from forecast.intake.layout import words
 from forecast.intake.layout.tables import Table
-from forecast.intake.options import ORDERS
 from forecast.intake.reading import video_table
 
 
