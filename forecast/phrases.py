@@ -40,7 +40,7 @@ def decimals(size: float) -> int:
 
 
 def views_text(views: float) -> str:
-    places = decimals(abs(views))
+    places = decimals(abs(views)) if views % 1 else 0
     return f"{views:,.{places}f}".replace("-", "−") if round(views, places) else "0"
 
 

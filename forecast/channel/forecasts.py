@@ -14,6 +14,7 @@ from forecast.intake import VIDEO, Reading
 from forecast.outlook.backtesting import OWN, PRETRAINED, Replay, replay
 from forecast.outlook.bands import Outlook
 from forecast.outlook.prediction import horizon, predict
+from forecast.outlook.pretrained.drivers import FITTED_DAYS
 from forecast.outlook.unusual import unusual
 from forecast.phrases import counted, day_text
 from forecast.series import stretches
@@ -45,7 +46,8 @@ def with_uploads(
     """
     of_part = reading.ungrouped is not None and not whole
     published = [] if of_part else list(reading.videos["published"].dropna().dt.date)
-    if (of_part and videos.chosen(reading)) or not (published or notebook.uploads):
+    telling = reading.whole.index[-FITTED_DAYS:].isin(pd.DatetimeIndex(published)).any()
+    if (of_part and videos.chosen(reading)) or not (telling or notebook.uploads):
         return covariates
     last = reading.whole.index[-1].date()
     typed = [day for day in set(notebook.uploads) - set(published) if day <= last]

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from forecast.learning.model import Model
 
 _MOST_OUTCOMES = 5
-_WIDTH, _HEIGHT, _LEFT, _TOP, _BOTTOM = 680, 230, 84, 10, 206
+_WIDTH, _HEIGHT, _LEFT, _TOP, _BOTTOM = 680, 205, 84, 10, 181
 _DAYS_BEFORE, _DAYS_AHEAD = 90, 30
 _MEANINGS = {Kind.LEVEL: "at its end", Kind.RATE: "on a typical day"}
 

@@ -15,9 +15,11 @@ from forecast.covariates import Covariates
 from forecast.dashboard.text import literal
 from forecast.dashboard.visitor import Channel, showing, visitor
 from forecast.errors import SettingsError
+from forecast.series import Kind
 
 # "15.508 million" fits a card this wide.
 _CARD_PIXELS = 235
+_MEANINGS = {Kind.LEVEL: "On its last day", Kind.RATE: "On a typical day"}
 _PHONE_PIXELS, NUMBER_PIXELS = 330, 100
 
 
@@ -67,12 +69,9 @@ def card(label: str, projection: Projection, help: str | None = None) -> None:
         delta_description=against,
         help=help,
     )
-    facts = [
-        f"Likely {projection.likely}" if projection.estimate.low < projection.estimate.high else None,
-        projection.known,
-        projection.caveat,
-    ]
-    st.caption("  \n".join(filter(None, facts)))
+    ranged = projection.estimate.low < projection.estimate.high
+    facts = [f"Likely {projection.likely}" * ranged, _MEANINGS.get(projection.kind, projection.known)]
+    st.caption("  \n".join(filter(None, [*facts, projection.caveat])))
 
 
 def note(**changes: Any) -> None:

@@ -13,10 +13,6 @@ from forecast.errors import SettingsError
 from forecast.outlook.bands import Outlook
 from forecast.series import Kind
 
-_MEANINGS = {
-    Kind.LEVEL: "Where it stands on the period's last day.",
-    Kind.RATE: "A typical day. Rates and averages do not add up to totals.",
-}
 _RANGE = "As likely to be above this as below. The likely range should hold four times in five."
 
 
@@ -30,8 +26,7 @@ def calendar(outlook: Outlook) -> Any:
         trust = st.empty()
     for place, each in zip(cards(len(later)), later, strict=True):
         with place:
-            help = f"{_MEANINGS.get(each.kind, 'The total.')} {_RANGE}"
-            card(each.period.title(date.today()), each, help)
+            card(each.period.title(date.today()), each, _RANGE)
     return trust
 
 

@@ -23,6 +23,7 @@ _NO_UPLOADS = (
     "To tell what an upload is worth, Viewcast needs the dates of your past ones. In YouTube Studio's "
     "**Advanced mode**, choose **Content** and **Lifetime**, export, and add the zip. Or type them here."
 )
+_OF_PART = "Go back to the whole channel to plan its uploads, or type the dates of this part's own here."
 _PLAN_DAYS = 90
 
 
@@ -31,20 +32,20 @@ def upload_plan(results: Results, habit: Outlook) -> plans.Planned | None:
     st.subheader("What if I upload more, or take a break?", anchor=False)
     planned, uploads = None, results.covariates.uploads
     if not uploads:
-        st.markdown(_NO_UPLOADS)
+        st.markdown(_OF_PART if results.group else _NO_UPLOADS)
     elif habit.upload_worth is None:
         st.markdown(
-            f"**Your past gives too little to tell.** The {counted(len(uploads), 'upload')} on record do not "
-            "yet show what one adds, so a plan would only be a guess. A longer export, with more uploads in "
-            "it, may settle it."
+            f"**Your past gives too little to tell.** With {counted(len(uploads), 'upload')} on record, no "
+            "clear lift from one shows, so a plan would only be a guess. A longer export may settle it."
         )
     else:
         planned = _compared(results, habit, habit.upload_worth)
     with st.expander("Past upload dates", expanded=not uploads, type="compact"):
-        if published := results.channel.reading.videos["published"].dropna().tolist():
+        published = results.channel.reading.videos["published"].dropna().tolist()
+        if published and not results.group:
             st.caption(
-                f"Your export has {counted(len(published), 'publish date')}, from {day_text(min(published))} "
-                f"to {day_text(max(published))}. Add any that it lacks."
+                f"Your export has {counted(len(published), 'publish date')}, the latest on "
+                f"{day_text(max(published))}. Add any that it lacks."
             )
         dates_field(
             "Days when you uploaded, one to a line",
