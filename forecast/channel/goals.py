@@ -51,7 +51,7 @@ def metrics(reading: Reading) -> dict[str, pd.Series]:
     """The series that can have a goal: all but rates, and Shorts alone where an export sets them apart."""
     found = {name: reading.series(name) for name in reading.metrics if reading.kinds[name] != Kind.RATE}
     for parts in reading.breakdowns.values():
-        if "Shorts" in parts and measure_of(reading.label) == "views" and reading.ungrouped is None:
+        if "Shorts" in parts and measure_of(reading.label) == "views" and not reading.group:
             found[SHORTS] = checked(parts["Shorts"])
     return found
 

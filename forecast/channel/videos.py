@@ -25,11 +25,7 @@ _ABOUT_USUAL = 0.05
 
 def chosen(reading: Reading) -> str | None:
     """The id of the video that is on show in place of the channel."""
-    if reading.ungrouped is None:
-        return None
-    # The choices of a group begin with a name for each column of each breakdown, in order.
-    columns = [key if by == VIDEO else None for by, groups in reading.breakdowns.items() for key in groups]
-    return dict(zip(reading.choices["group"], columns, strict=False)).get(reading.chosen["group"])
+    return reading.group[1] if reading.group and reading.group[0] == VIDEO else None
 
 
 def titles(reading: Reading, ids: pd.Index) -> pd.Series:

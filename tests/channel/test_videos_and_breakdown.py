@@ -121,4 +121,4 @@ def test_the_charts_are_valid(reading):
         alt.Root.validate(figure | {"datasets": {}})
         assert len(figure["datasets"]["rows"])
     assert "domain" not in figures[1]["layer"][1]["encoding"]["y"]["scale"]
-    assert outlook_charts.plot(views, daily, "Views").to_dict()["datasets"]
+    assert '"median": ' in outlook_charts.plot(views, daily, "Views").to_json()
