@@ -230,12 +230,29 @@ def open_channel(
 
 def read(source: Any, *, limits: Limits = _LIMITS, today: date | None = None, **corrections: Any) -> Reading:
     """Read exports and channel files as one history. The `corrections` are the fields of `Corrections`."""
-    tables = (pd.DataFrame, pd.Series, Reading)
-    sources = [each if isinstance(each, tables) else contents(each, limits) for each in _listed(source)]
-    options: dict[str, Any] = {"limits": limits, "today": today, **corrections}
-    if any(isinstance(each, bytes) and is_channel_file(each) for each in sources):
-        return open_channel(source, **options).reading
-    return intake.read(sources if isinstance(source, list | tuple) else sources[0], **options)
+    sources, options = (
+        [_rereadable(each, limits) for each in _listed(source)],
+        {"today": today, **corrections},
+    )
+    files = (each for each in sources if not isinstance(each, pd.DataFrame | pd.Series | Reading))
+    if any(_holds_a_channel(each, limits) for each in files):
+        return open_channel(sources, limits=limits, **options).reading
+    return intake.read(sources if isinstance(source, list | tuple) else sources[0], limits=limits, **options)
+
+
+def _rereadable(source: Any, limits: Limits) -> Any:
+    """A pipe gives its bytes only once."""
+    if isinstance(source, str | os.PathLike):
+        is_pipe = Path(source).is_fifo() or Path(source).is_char_device()
+    else:
+        is_pipe = callable(getattr(source, "read", None)) and not getattr(source, "seekable", bool)()
+    return contents(source, limits) if is_pipe else source
+
+
+def _holds_a_channel(source: Any, limits: Limits) -> bool:
+    with suppress(InputError):  # The reader will say what is wrong with it, and name it.
+        return is_channel_file(contents(source, limits))
+    return False
 
 
 def _folded(readings: dict[Export, list[Reading]], apart: int) -> dict[Export, list[Reading]]:

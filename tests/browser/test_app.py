@@ -89,7 +89,7 @@ def test_a_chart_shows_the_right_day_in_any_time_zone(browse, upload, daily, zon
 
 
 def test_a_visitor_is_queued_until_the_one_ahead_leaves(browse):
-    endless = browse("train?epochs=100000&patience=off", until="text=Training: epoch")
+    endless = browse("train?epochs=80000&patience=off", until="text=Training: epoch")
     waiting = browse("train", until="text=You are in the queue")
     notice = waiting.get_by_text("You are in the queue")
     assert notice.bounding_box()["y"] < 400 and not waiting.get_by_text("Training:").count()

@@ -4,6 +4,7 @@ import zipfile
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -216,3 +217,12 @@ def test_a_cut_or_garbled_file_is_refused_or_read_right(saved, place, noise):
     except InputError:
         return
     assert views.tolist() == VIEWS[7:].tolist()
+
+
+def test_read_takes_paths_open_files_and_pipes(saved, tmp_path):
+    (path := tmp_path / "notes.txt").write_text("hello")
+    with pytest.raises(InputError, match=r"notes\.txt"):
+        read([path, io.BytesIO(saved)])
+    for data in (saved, csv(VIEWS[7:])):
+        pipe = SimpleNamespace(read=io.BytesIO(data).read)
+        assert read(pipe).views.tolist() == read(io.BytesIO(data)).views.tolist() == VIEWS[7:].tolist()
