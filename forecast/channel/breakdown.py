@@ -183,5 +183,6 @@ def _unusual(groups: pd.DataFrame, kind: Kind, covariates: Covariates) -> pd.Ser
 def _trends(days: pd.DataFrame) -> pd.Series:
     """Each column as a short list of means, for a small chart."""
     size = max(1, len(days) // _CHART_POINTS)
+    days = days.fillna(0).where(days.notna().any(axis=1), axis=0)
     means = days.groupby((np.arange(len(days)) - len(days)) // size).mean().to_numpy().T
     return pd.Series([column[np.isfinite(column)].round(2).tolist() for column in means], days.columns)

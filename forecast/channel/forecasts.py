@@ -29,7 +29,7 @@ _MOST_SPANS = 3
 
 def group_of(reading: Reading) -> str:
     """The chosen group, or "" for the whole."""
-    return reading.group[1] if reading.group else ""
+    return reading.group[1] if reading.group and reading.ungrouped is not None else ""
 
 
 def heading(reading: Reading) -> str:
@@ -44,7 +44,7 @@ def with_uploads(
 
     The export's dates are the whole channel's, so a chosen group gets none unless `whole` is set.
     """
-    of_part = reading.group is not None and not whole
+    of_part = group_of(reading) and not whole
     published = [] if of_part else list(reading.videos["published"].dropna().dt.date)
     telling = reading.whole.index[-FITTED_DAYS:].isin(pd.DatetimeIndex(published)).any()
     if (of_part and videos.chosen(reading)) or not (telling or notebook.uploads):

@@ -13,7 +13,7 @@ from forecast.series import Kind, kind_of
 
 _NAMES = {"actual": "Actual", "median": "Forecast", "low": "Low", "high": "High"}
 FORECAST = "Forecast, with its likely range"
-RANGE_OPACITY = 0.45
+RANGE_OPACITY = 0.35
 # A paler blue than the line's, which a dark page would swallow.
 _RANGE = theme.PART
 _FEWEST_PAST_DAYS = 120

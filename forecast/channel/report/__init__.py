@@ -1,12 +1,9 @@
 """A page for a sponsor: one HTML file that needs no network and no script, and prints on one sheet."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import numpy as np
-import pandas as pd
 from jinja2 import Environment
 
 from forecast.channel import forecasts, record
@@ -16,8 +13,8 @@ from forecast.channel.report.chart import chart
 from forecast.covariates import Covariates
 from forecast.intake import Reading
 from forecast.outlook.bands import Outlook
-from forecast.phrases import day_text, rough
-from forecast.series import Kind, stretches
+from forecast.phrases import day_text
+from forecast.series import Kind
 
 if TYPE_CHECKING:
     from forecast.learning.model import Model
