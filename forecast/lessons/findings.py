@@ -3,8 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
+from itertools import groupby
 
 import numpy as np
 
@@ -57,7 +58,7 @@ class Score:
 
     @property
     def mean(self) -> float:
-        return float(self.misses.mean())
+        return float(self.by_seed.mean())
 
 
 def number(value: float) -> str:
@@ -86,8 +87,10 @@ def doubt(first: Score, second: Score, same_days: bool = True) -> tuple[Verdict,
 
 def lower(question: str, measure: str, first: Score, second: Score, same_days: bool = True) -> Finding:
     """The lecture expects `first` to be lower than `second`."""
-    if failed := [f"{each.failure} with {each.name}" for each in (first, second) if each.failure]:
-        return Finding(question, Verdict.FAILED, f"Training {' and '.join(failed)}.")
+    if failed := [each for each in (first, second) if each.failure]:
+        by_failure = groupby(failed, lambda each: each.failure)
+        said = (f"{how} with {' and with '.join(each.name for each in who)}" for how, who in by_failure)
+        return Finding(question, Verdict.FAILED, f"Training {', and '.join(said)}.")
     evidence = (
         f"{measure} is {number(first.mean)} {first.preposition} {first.name} "
         f"and {number(second.mean)} {second.preposition} {second.name}"
@@ -103,6 +106,11 @@ def no_lower(question: str, measure: str, first: Score, second: Score) -> Findin
     if found.verdict is Verdict.FAILED or ((doubted := doubt(first, second)) and doubted[1] != SAME):
         return found
     return Finding(question, verdict(found.verdict is not Verdict.AGREES), found.evidence)
+
+
+def observed(question: str, measure: str, first: Score, second: Score) -> Finding:
+    """A comparison of which the lecture says nothing."""
+    return replace(lower(question, measure, first, second), verdict=Verdict.SEEN)
 
 
 def standings(question: str, scores: Iterable[Score]) -> Finding:

@@ -39,7 +39,8 @@ def descend(
 ) -> pd.DataFrame:
     """By step: w, b if there is one, the loss and its slope along w. It ends early if it runs away."""
     values = torch.tensor(start, dtype=torch.float64)
-    gradient, rows = torch.zeros_like(values), []
+    gradient = torch.zeros_like(values)
+    rows: list[dict[str, float]] = []
     move = optimizer("momentum", values, gradient, momentum)
     while len(rows) <= steps and values.abs().max() < RUNAWAY:
         here = values.clone().requires_grad_()

@@ -42,7 +42,7 @@ class Study:
     def lagged(self, *lags: int) -> pd.DataFrame:
         """By known day: the day each of `lags` before it, actual and split. A gap repeats the last day."""
         days, filled = len(self.views), self.views.ffill()
-        table = pd.DataFrame({**{lag: filled.shift(lag) for lag in lags}, "actual": self.views})
+        table = pd.DataFrame({lag: filled.shift(lag) for lag in lags}).assign(actual=self.views)
         return table.assign(split=np.repeat(SPLITS, np.diff([0, *default_splits(days), days]))).dropna()
 
     def window(self, most: int) -> int:

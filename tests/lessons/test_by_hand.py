@@ -123,11 +123,11 @@ def test_a_week_back_beats_yesterday_on_a_weekly_channel(daily):
     assert min(bold(ladder.by_hand(study, {1: 1, 7: 0}))) > 10
 
 
-def test_a_weight_on_the_holiday_catches_it_and_undoes_the_copy(daily):
+def test_a_weight_on_the_holiday_catches_it(daily):
     study, day = Study.of(daily([100] * 90 + [40] + [100] * 9)), pd.Timestamp("2022-04-03")
     assert -60 in holiday.weights_to_try(study, day)
-    assert bold(holiday.by_hand(study, day, 0)) == [100, 40]
-    assert bold(holiday.by_hand(study, day, -60)) == [40, 100]
+    assert bold(holiday.by_hand(study, day, 0)) == [100]
+    assert bold(holiday.by_hand(study, day, -60)) == [40]
 
 
 def test_each_case_has_one_right_diagnosis():

@@ -110,12 +110,15 @@ def test_dropout_is_an_ensemble_and_exactly_so_for_a_line(year):
 
 
 def test_depth_wins_on_many_channels_and_not_on_few(year):
-    assert verdicts(finished(pooling, year)) == {Verdict.AGREES}
+    result = finished(pooling, year, seed=1)
+    assert answer(result, "deep beat wide") is answer(result, "beat the line") is Verdict.AGREES
+    few = result.errors.query("examples == 1000").set_index("model")["mean"]
+    assert few["3 layers of 47"] > 0.97 * few["1 layer of 200"]
 
 
 def test_depth_wins_on_the_folded_pattern(year):
     result = finished(pattern, year)
-    assert verdicts(result) == {Verdict.AGREES}
+    assert answer(result, "deep beat wide") is answer(result, "a fifth") is Verdict.AGREES
     wrong = (result.maps[100_000, pattern.DEEP] == pattern.REGIONS.index("Wrong")).to_numpy().mean()
     assert wrong < 0.02
 

@@ -63,8 +63,8 @@ def test_other_kinds_of_series_are_learned(daily, kind):
     week = np.resize([3, 2, 1, 0, -4, -5, 3], 120) + np.random.default_rng(0).normal(0, 0.3, 120)
     views = daily({"net": week, "level": 5000 + (week + 1).cumsum(), "rate": 0.04 + week / 1000}[kind])
     views.attrs["kind"] = kind
-    for number in (9, 1, 12, 18):
-        *_, result = LESSONS[number].run(Study.of(views))
+    for number in (9, 1, 4, 18):
+        *_, result = LESSONS[number].run(Study.of(views, events=views.index[::10]))
         assert not re.search(r"\b(nan|inf|views)\b", " ".join(each.evidence for each in result.findings))
     assert result.together.min(axis=None) < 0 or kind != "net"
     *_, result = LESSONS[12].run(Study.of(views))

@@ -137,8 +137,9 @@ def regions(grid: pd.DataFrame, names: list[str] | None = None) -> Marks:
     corner: dict[str, Any] = {"x2": "x2:Q", "y2": "y2:Q", "tooltip": alt.value(None)}
     if names:
         rows["name"] = np.array(names)[values[row, first]]
-        edge = alt.Stroke("name:N", legend=None)
-        return Marks(rows, lambda _, named: [named.mark_rect(strokeWidth=0.7).encode(edge, **corner)])
+        # Rows that only touch would show a seam.
+        rows["y2"] += (up[1] - up[0]) / 2
+        return Marks(rows, lambda _, named: [named.mark_rect(clip=True).encode(**corner)])
     rows["shade"] = 0.55 * values[row, first] / values.max()
     shade = alt.Opacity("shade:Q", scale=None)
     return Marks(rows, lambda plain, _: [plain.mark_rect(color=theme.ACTUAL).encode(shade, **corner)])
@@ -192,7 +193,7 @@ def _channel(kind: Any, field: str, axis: Axis, marks: tuple[Marks, ...]) -> Any
         days = pd.concat([each.rows["x"] for each in marks if len(each.rows)])
         dates = alt.X("x:T", title="Date", axis=date_axis()["axis"])
         return dates.axis(format="%e %b", tickCount=5) if (days.max() - days.min()).days < 90 else dates
-    scale: dict[str, Any] = {"zero": False, "nice": False, "padding": 8}
+    scale: dict[str, Any] = {"nice": False, "padding": 8}
     if axis.span:
         scale |= {"domain": [float(end) for end in axis.span], "padding": 0}
     if axis.form == "log":
@@ -201,7 +202,7 @@ def _channel(kind: Any, field: str, axis: Axis, marks: tuple[Marks, ...]) -> Any
             f"{field}:Q", title=f"{axis.title} (log scale)", scale=scale | {"type": "log"}, axis=ticks
         )
     ticks = counts(tickCount=6, tickMinStep=1) if axis.form == "whole" else counts(tickCount=5)
-    return kind(f"{field}:Q", title=axis.title, scale=scale, axis=ticks)
+    return kind(f"{field}:Q", title=axis.title, scale=scale | {"zero": False}, axis=ticks)
 
 
 _LOG_LABEL = "datum.label && format(datum.value, datum.value < 0.001 ? '.0e' : ',~f')"

@@ -24,7 +24,8 @@ BEFORE, AFTER = pd.Timedelta(days=10), pd.Timedelta(days=7)
 def unseen_days(study: Study) -> pd.Series:
     """The special days after the training days, by date, with the holiday that stands out most first."""
     names = _names(study).iloc[default_splits(len(study.views)).validation :]
-    logs = np.log1p(study.views)
+    # Like a logarithm, but also for a day of net losses.
+    logs = np.arcsinh(study.views / 2)
     unusual = (logs - logs.shift(1).rolling(7, min_periods=1).median()).abs()
     names = names[names != ""]
     size = unusual[names.index]
@@ -50,14 +51,11 @@ def weights_to_try(study: Study, day: pd.Timestamp) -> list[float]:
 
 
 def by_hand(study: Study, day: pd.Timestamp, weight: float) -> Working:
-    """Yesterday's views, and an input h that is 1 on the day, −1 on the day after it, and otherwise 0."""
+    """Yesterday's views, and an input h that is 1 on the day and otherwise 0."""
     near = around(study.lagged(1), day)
-    h = (near.index == day).astype(int) - (near.index == day + pd.Timedelta(days=1))
-    predicted = near[1] + weight * h
+    predicted = near[1] + weight * (near.index == day)
     formulas = [
-        rf"\text{{{day_text(near.index[at])}: }}\; y = x + w_h h = {tex(near[1].iloc[at])} + "
-        rf"{product(weight, h[at])} = \mathbf{{{tex(predicted.iloc[at])}}}"
-        for at in np.flatnonzero(h)
+        rf"y = x + w_h h = {tex(near[1][day])} + {product(weight, 1)} = \mathbf{{{tex(predicted[day])}}}"
     ]
     actual = near["actual"][day]
     remark = f"The day came to {number(actual)}, so you miss it by {number(abs(actual - predicted[day]))}."

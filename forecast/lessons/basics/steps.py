@@ -24,8 +24,9 @@ class Outcome(Result):
 
 def biases(study: Study) -> tuple[list[float], float]:
     """The values of b to try, and a first guess, which is the lecture's 500 on a channel of its size."""
-    step = round_step(Line.of(study, "mae").unit / 40)
-    return [step * notch for notch in range(-20, 51)], step * 5
+    usual_change = study.training.diff().abs().mean()
+    step = round_step(max(usual_change / 4, *(abs(_best(study, loss)[1]) / 20 for loss in POWERS)))
+    return [step * notch for notch in range(-30, 51)], step * 5
 
 
 def by_hand(study: Study, w: float, b: float, loss: str) -> Working:

@@ -40,7 +40,9 @@ def by_hand(momentum: float, taken: int) -> Working:
         rf"{product(RATE, slope)} = " + tex(move),
         rf"w \leftarrow w + v = {tex(w)} + {product(move)} = \mathbf{{{tex(after)}}}",
     ]
-    if w > RIDGE:
+    if abs(move) + abs(slope) < 0.02 and (place := resting_place(carried)):
+        remark = f"It has come to rest, in {place}."
+    elif w > RIDGE:
         remark = "It is over the ridge. Plain descent, from the same start, never gets there."
     elif move * slope > 0:
         remark = "The slope says to turn round, but the kept move is stronger, so w rolls uphill."

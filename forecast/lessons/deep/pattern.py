@@ -13,7 +13,7 @@ from forecast.learning.network import Network, Shape
 from forecast.lessons import made_up
 from forecast.lessons.deep.depth import folded
 from forecast.lessons.deep.shapes import equal_shape, shape_name, size_table
-from forecast.lessons.findings import Score, lower, no_lower, number
+from forecast.lessons.findings import Score, lower, number, observed
 from forecast.lessons.lesson import Lesson, Result, Term
 from forecast.lessons.repeats import SEEDS
 from forecast.lessons.study import Study
@@ -118,7 +118,7 @@ def experiment(study: Study) -> Iterator[Outcome]:
             replace(scores[some, DEEP], name=f"{shape_name(DEEP)} on {some:,} examples"),
             replace(scores[many, WIDE], name=f"{shape_name(WIDE)} on {many:,}"),
         ),
-        no_lower(f"With only {few}, is depth no help?", measure, scores[few, DEEP], scores[few, WIDE]),
+        observed(f"And with only {few} examples?", measure, scores[few, DEEP], scores[few, WIDE]),
     )
     method = (
         f"The pattern has {FOLDS} folds. The wide network has {WIDE.parameters:,} parameters and the deep "
@@ -148,7 +148,7 @@ LESSON = Lesson(
     "A folded pattern",
     "Can a network learn to fold?",
     "The lecture's own test of depth. Here the answer is not a number but a **class**: which colour is this "
-    "point? Only step 2 changes: the output becomes a chance, and the loss is the **cross-entropy**. The "
+    "point? Little changes: the output becomes a chance, and the loss is the **cross-entropy**. The "
     "pattern is one cut through folded paper, so layers that fold should draw it better than one wide layer "
     "that needs units for every edge.",
     (

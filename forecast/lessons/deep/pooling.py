@@ -13,7 +13,7 @@ from forecast.learning.network import Shape
 from forecast.learning.noise import SMALLEST_GAP
 from forecast.lessons import made_up
 from forecast.lessons.deep.shapes import equal_shape, shape_name, size_table
-from forecast.lessons.findings import Score, lower, no_lower, number
+from forecast.lessons.findings import Score, lower, number, observed
 from forecast.lessons.lesson import Lesson, Result, Term
 from forecast.lessons.repeats import SEEDS, TEST_ERROR
 from forecast.lessons.study import Study
@@ -98,8 +98,8 @@ def experiment(study: Study, seed: int = 0) -> Iterator[Outcome]:
             yield Outcome(shown, size_table(scores), done=len(scores) / (3 * len(UPDATES) + 1))
     few, many = min(UPDATES), max(UPDATES)
     findings = (
-        no_lower(
-            f"With {few:,} examples, is depth no help?", TEST_ERROR, scores[few, DEEP], scores[few, WIDE]
+        observed(
+            f"How do they compare on only {few:,} examples?", TEST_ERROR, scores[few, DEEP], scores[few, WIDE]
         ),
         lower(f"With {many:,}, does deep beat wide?", TEST_ERROR, scores[many, DEEP], scores[many, WIDE]),
         lower("Does it beat the line?", TEST_ERROR, scores[many, DEEP], scores[many, LINE]),

@@ -26,11 +26,12 @@ def show(stage: Stage[batches.Outcome]) -> None:
     with stage.by_hand("deal the days into batches", task) as draw:
         sizes = (1, 2, 4, 8, 16, 32, 64, 128, 256, 2048)
         size = stage.slider(
-            "Batch size B", sizes, 16, "The days in a batch.", lambda n: "All" if n > 256 else str(n)
+            "Batch size B", sizes, 8, "The days in a batch.", lambda n: "All" if n > 256 else str(n)
         )
         working = batches.by_hand(stage.study, size)
         colours = {batches.ONE_BATCH: theme.PREDICTED, batches.WHOLE: theme.VALIDATION}
-        axes = Axis("Batch", form="whole"), Axis("Slope along w", (-1.6, 1.6))
+        reach = max(1.6, 1.1 * working.dots.abs().max(axis=None))
+        axes = Axis("Batch", form="whole"), Axis("Slope along w", (-reach, reach))
         draw(working, plot(*axes, colours, dots(working.dots, 30), lines(working.lines)))
 
     def curves(along: str, table: pd.DataFrame) -> theme.Figure:

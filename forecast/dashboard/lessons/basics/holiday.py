@@ -22,8 +22,8 @@ _MODELS = {holiday.BLIND: theme.ALERT, holiday.TOLD: theme.PREDICTED}
 def show(stage: Stage[holiday.Outcome]) -> None:
     special, label = holiday.unseen_days(stage.study), stage.channel.label
     task = (
-        "This model repeats yesterday, *x*. Give it a second input, *h*: 1 on the shaded day, −1 on the day "
-        "after, to undo it, and otherwise 0. Find the weight that catches the day."
+        "This model repeats yesterday, *x*. Give it a second input, *h*, which is 1 on the shaded day and "
+        "otherwise 0. Find the weight that catches the day."
     )
     with stage.by_hand("tell the model", task) as draw:
         help = "The holidays and events that no model here trains on. Those that stand out most come first."

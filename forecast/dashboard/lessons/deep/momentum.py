@@ -31,7 +31,7 @@ def show(stage: Stage[momentum.Outcome]) -> None:
         "out."
     )
     with stage.by_hand("roll out of a local minimum", task) as draw:
-        step = stage.slider("Step", range(1, 41), 4, "The step that the formulas work out.")
+        step = stage.slider("Step", range(1, 41), 1, "The step that the formulas work out.")
         help = "The share of the last move that is kept. With too much, it rolls on and on."
         kept = stage.slider("Momentum λ", (0.0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99), 0.9, help)
         working = momentum.by_hand(kept, step - 1)

@@ -51,7 +51,7 @@ def show(stage: Stage[overfitting.Outcome]) -> None:
     )
     with stage.by_hand("L1 against L2", task) as draw:
         weight = stage.slider(
-            "The weight w", (-5, -1, -0.2, 0.2, 0.5, 1, 2, 5, 10), 1, "Its value before the first update."
+            "The weight w", (-5, -1, -0.2, 0.2, 0.5, 1, 2, 5, 10), 0.5, "Its value before the first update."
         )
         penalty = stage.slider(
             "The penalty λ", (0.05, 0.1, 0.2, 0.5, 1), 0.5, "How much the weights' size counts in the loss."
@@ -80,7 +80,7 @@ def show(stage: Stage[overfitting.Outcome]) -> None:
     stage.card(right, "The remedies side by side", caption, lambda result: result.errors, errors)
     colours = {overfitting.PLAIN: theme.ALERT} | _PENALTIES
     sizes = partial(bars.columns, x="Size of a weight", y="Share of the weights", colours=colours, form=".0%")
-    caption = "L2 leaves many small weights. L1 leaves few that are not zero."
+    caption = "L2 shrinks each weight by a share. L1 takes off a fixed amount, which wipes out small ones."
     stage.card(
         row(1)[0], "What the penalties do to the weights", caption, lambda result: result.weights, sizes
     )

@@ -75,5 +75,5 @@ def show(stage: Stage[pattern.Outcome]) -> None:
 
 def _map(grid: pd.DataFrame, colours: dict[str, str], *marks: Marks) -> theme.Figure:
     return plot(
-        Axis("x₁", (0, 1)), Axis("x₂", (0, 1)), colours, regions(grid, pattern.REGIONS), *marks, height=400
+        Axis("x₁", (0, 1)), Axis("x₂", (0, 1)), colours, regions(grid, pattern.REGIONS), *marks, height=460
     )
