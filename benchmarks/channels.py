@@ -65,4 +65,10 @@ def wide(seed: int) -> bytes:
     """Ten MB of a table with nearly as many different values as a shared app reads."""
     counts = np.random.default_rng(seed).integers(10**8, 10**8 + 180_000, (16_500, 59))
     days = pd.date_range(end=np.datetime64(int(_END), "D"), periods=len(counts), name="Date")
-    return pd.DataFrame(counts, days).add_prefix("Views of video ").to_csv().encode()
+    return (
+        pd.DataFrame(counts, days)
+        .add_prefix("Measure ")
+        .rename(columns={"Measure 0": "Views"})
+        .to_csv()
+        .encode()
+    )

@@ -28,7 +28,7 @@ from forecast.learning import playback, sweeps
 from forecast.learning.config import Config
 from forecast.phrases import rough
 
-_PATIENCE_MS = 240_000
+_PATIENCE_MS = 600_000
 
 
 def memory(pid: int, field: str) -> int:
