@@ -34,7 +34,8 @@ def group_of(reading: Reading) -> str:
 
 def heading(reading: Reading) -> str:
     """What is forecast."""
-    return f"{reading.label}: {reading.subject}" if reading.subject else reading.label
+    label = reading.label[:1].upper() + reading.label[1:]
+    return f"{label}: {reading.subject}" if reading.subject else label
 
 
 def with_uploads(

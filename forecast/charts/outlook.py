@@ -13,9 +13,14 @@ from forecast.series import Kind, kind_of
 
 _NAMES = {"actual": "Actual", "median": "Forecast", "low": "Low", "high": "High"}
 FORECAST = "Forecast, with its likely range"
-RANGE_OPACITY = 0.35
-# A paler blue than the line's, which a dark page would swallow.
-_RANGE = theme.PART
+# A pale fill shows on a dark page, and its edge on a light one.
+RANGE: dict[str, Any] = {
+    "fill": theme.PART,
+    "fillOpacity": 0.35,
+    "stroke": theme.PREDICTED,
+    "strokeOpacity": 0.5,
+    "strokeWidth": 0.7,
+}
 _FEWEST_PAST_DAYS = 120
 
 
@@ -75,9 +80,9 @@ def _figure(rows: pd.DataFrame, label: str, kind: Kind, height: int) -> theme.Fi
     legend = {"Actual": theme.ACTUAL, FORECAST: theme.PREDICTED}
     kinds = theme.colours("kind", legend | ({"Unusual day": theme.ALERT} if flagged else {}))
     scale = _scale(rows[["actual", "low", "high"]], label, kind)
-    band = _layer(FORECAST, "low", scale, kinds).mark_area(opacity=RANGE_OPACITY)
+    band = theme.table().mark_area(**RANGE).encode(date_axis(), alt.Y("low:Q", **scale))
     layers = [
-        band.encode(y2="high:Q", detail="start:T", color=alt.value(_RANGE)),
+        band.encode(y2="high:Q", detail="start:T"),
         _layer("Actual", "actual", scale, kinds).mark_line(strokeWidth=1.5).interactive(bind_y=False),
         _layer(FORECAST, "median", scale, kinds).mark_line(strokeWidth=2).encode(detail="start:T"),
         pointer(date_axis(), "date", [date_tip(), *(count_tip(*tip) for tip in _NAMES.items())]),

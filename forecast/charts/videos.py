@@ -5,7 +5,7 @@ import pandas as pd
 
 from forecast.charts import theme
 from forecast.charts.axes import count_tip, fitted
-from forecast.charts.outlook import FORECAST, RANGE_OPACITY, pointer
+from forecast.charts.outlook import FORECAST, RANGE, pointer
 
 _TIPS = {"total": "This video", "median": "Forecast", "low": "Low", "high": "High", "usual": "Your usual"}
 
@@ -32,7 +32,7 @@ def curve(rows: pd.DataFrame, others: pd.DataFrame, label: str) -> theme.Figure:
         layer("Your other videos", "total", "others")
         .mark_line(strokeWidth=1, opacity=0.55, clip=True)
         .encode(detail="video:N"),
-        layer(FORECAST, "low").mark_area(opacity=RANGE_OPACITY).encode(y2="high:Q"),
+        theme.table().mark_area(**RANGE).encode(age, alt.Y("low:Q", **scale), y2="high:Q"),
         layer("This video", "median").mark_line(strokeWidth=2, strokeDash=[5, 3]),
         layer("This video", "total").mark_line(strokeWidth=3),
         pointer(age, "age", tips),
