@@ -17,9 +17,10 @@ from forecast.intake.daily.assembly import for_other_metrics, table_reading
 from forecast.intake.daily.columns import Column
 from forecast.intake.daily.trimming import as_series
 from forecast.intake.files.sources import Source, sheets
+from forecast.intake.layout.audience import chosen_metric
 from forecast.intake.layout.candidates import Contents, contents_of
 from forecast.intake.layout.checks import NoDaysError
-from forecast.intake.layout.metrics import Metric, chosen_metric, in_file_order
+from forecast.intake.layout.metrics import Metric, in_file_order
 from forecast.intake.layout.videos import joined_videos
 from forecast.intake.limits import Limits
 from forecast.intake.merging import merged, with_group, with_tables
@@ -42,8 +43,10 @@ def read(
     The `corrections` are the fields of `Corrections`.
     """
     wanted, today = Corrections.of(corrections), today or date.today()
-    is_list = isinstance(source, list | tuple | Iterator) and not hasattr(source, "read")
-    if not (sources := list(source) if is_list else [source]):
+    sources: list[Any] = [source]
+    if isinstance(source, list | tuple | Iterator) and not hasattr(source, "read"):
+        sources = list(source)
+    if not sources:
         raise InputError("The list of files is empty.")
     if len(sources) > 1 or isinstance(sources[0], Reading):
         return _several(sources, wanted, limits, today)

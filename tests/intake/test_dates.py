@@ -196,6 +196,7 @@ def test_years_that_could_be_days_offer_the_orders():
         lambda day: f"{day.year - 1911}/{day:%m/%d}",
         lambda day: f"{day.year - 1911}.{day.month}.{day.day}",
         lambda day: f"民國{day.year - 1911}年{day.month}月{day.day}日",
+        lambda day: f"{day.year - 1911}{day:%m%d}",
         lambda day: f"R{day.year - 2018:02}/{day:%m/%d}",
         lambda day: f"R{day.year - 2018}.{day.month}.{day.day}",
         lambda day: f"令和{day.year - 2018}年{day.month}月{day.day}日",

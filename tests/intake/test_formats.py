@@ -95,6 +95,8 @@ def test_a_refusal_names_its_cause():
             "rows": rows(VIEWS, before=[9999]),
         },
         {"views": BY_DAY},
+        pd.DataFrame(RECORDS).to_dict(),
+        pd.DataFrame(RECORDS).to_dict("index"),
         {day: {"nb_visits": count, "bounce_rate": "4%"} for day, count in BY_DAY.items()},
         {"dates": list(BY_DAY), "views": list(BY_DAY.values())},
         [[int(day.timestamp()) * 1000, count] for day, count in VIEWS.items()],
@@ -119,7 +121,7 @@ def test_a_refusal_names_its_cause():
             ]
         },
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_json(document):
     assert_reads(json.dumps(document, indent=1).encode(), VIEWS)

@@ -31,6 +31,7 @@ def spelled(heading, cells, separator=",", **more):
         ({"Tiempo de reproducción (horas)": 9 * A, "Reproducciones": VIEWS}, "Reproducciones"),
         ({"Total views": VIEWS.cumsum() + 1e7, "Views": VIEWS}, "Views"),
         ({"Daily Impressions": VIEWS, "28 Days Impressions": 28 * A}, "Daily Impressions"),
+        ({"Impressions": 4 * A, "Plays": VIEWS, "Finishes": B // 3}, "Plays"),
         ({"Views": NONE, "Plays": VIEWS}, "Plays"),
         ({"Unique visitors": A // 2, "Visits": VIEWS, "Bytes": 999 * B}, "Visits"),
         ({"Áhorf": VIEWS, "Áskrifendur": A // 999, "Likes": B}, "Áhorf"),
@@ -221,6 +222,14 @@ def test_the_encoding_can_be_corrected(heading, encoding):
     assert assert_reads(data, VIEWS, encoding=encoding).label == "Views"
     assert "cp1252" in read(data).choices["encoding"]
     assert question(data, "encoding", encoding="nonsense")
+
+
+def test_unknown_headings_in_a_code_page_ask_for_it_first():
+    data = text(
+        [["Data", "Parodymai", "Peržiūros"], *([*row, row[1] // 9] for row in rows(VIEWS))], ";", "cp1257"
+    )
+    assert "cp1257" in question(data, "encoding")
+    assert question(data, "metric", encoding="cp1257") == ("Parodymai", "Peržiūros")
 
 
 def test_garbled_dates_ask_for_the_encoding():

@@ -11,10 +11,10 @@ from forecast.intake.corrections import ORDERS
 
 NO_YEAR = 4  # A leap year, so that 29 February passes until the real year is known.
 _BUDDHIST_ERA = 543
-_TAIWAN_ERA = 1911
+TAIWAN_ERA = 1911
 # The year before each era's first.
 _ERAS = {"令和": 2018, "令": 2018, "r": 2018, "平成": 1988, "平": 1988, "h": 1988}
-_ERAS |= dict.fromkeys(("中華民國", "民國", "民国"), _TAIWAN_ERA)
+_ERAS |= dict.fromkeys(("中華民國", "民國", "民国"), TAIWAN_ERA)
 _ERA = re.compile(rf"({'|'.join(_ERAS)})\.? ?(?=9+ ?[年./-] ?9+ ?[月./-] ?9|(元年)9)", re.I)
 _PERSIAN_1404 = np.datetime64("2025-03-21")
 _MONTH_STARTS = np.arange("0000", "3000", dtype="datetime64[M]").astype("datetime64[D]").astype(np.int32)
@@ -60,7 +60,7 @@ def spellings(patterns: list[Pattern], code_count: int) -> Spellings:
             values, roles = [*first_year, *values], ["ymd"] * len(ORDERS)
             values[0] = values[0] + _ERAS[era[1].casefold()]
         elif widths[0] == 3:
-            values[0] = np.where((values[0] >= 100) & (values[0] < 150), values[0] + _TAIWAN_ERA, 9999)
+            values[0] = np.where((values[0] >= 100) & (values[0] < 150), values[0] + TAIWAN_ERA, 9999)
             roles = ["ymd"] * len(ORDERS)
         read = {role: _parts(dict(zip(role, values, strict=True)), month) for role in set(roles) if role}
         for index, role in enumerate(roles):

@@ -12,8 +12,9 @@ from forecast.intake.corrections import Corrections, Log
 from forecast.intake.daily.columns import Column, Daily
 from forecast.intake.daily.kinds import stated_kind
 from forecast.intake.daily.trimming import Days, as_series, wanted_range
+from forecast.intake.layout.audience import chosen_metric
 from forecast.intake.layout.candidates import Candidate
-from forecast.intake.layout.metrics import Metric, chosen_metric, in_file_order
+from forecast.intake.layout.metrics import Metric, in_file_order
 from forecast.intake.layout.selection import Selection, selection
 from forecast.intake.layout.words import Rank
 from forecast.intake.limits import Limits

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import chain
 from typing import Any
@@ -90,7 +90,7 @@ def _records(node: Any, path: _Path, about: _Record) -> Iterator[tuple[_Path, _R
             yield from _records(inner, path + key, about | names if item is not node else about)
 
 
-def _items(node: Any, path: _Path) -> list[dict]:
+def _items(node: Any, path: _Path) -> Iterable[dict]:
     """A list of records, from any of the ways in which JSON holds one."""
     if isinstance(node, list):
         if not node or not all(isinstance(row, list) for row in node):
@@ -101,6 +101,12 @@ def _items(node: Any, path: _Path) -> list[dict]:
         return [
             {"date": day} | (each if isinstance(each, dict) else {name: each}) for day, each in node.items()
         ]
+    if len(node) > 1 and all(isinstance(each, dict) for each in node.values()):
+        # pandas numbers the records, or the cells of each column.
+        if all(map(str.isdecimal, node)):
+            return list(node.values())
+        if (first := next(iter(node.values()))) and all(map(str.isdecimal, first)) and not _is_by_day(first):
+            return ({name: column.get(row) for name, column in node.items()} for row in first)
     lists = {key: value for key, value in node.items() if isinstance(value, list) and value}
     columns = {key: value for key, value in lists.items() if not isinstance(value[0], list | dict)}
     if len(columns) > 1 and len(set(map(len, columns.values()))) == 1:

@@ -52,12 +52,14 @@ def zipped_sheets(archive: zipfile.ZipFile, limits: Limits) -> Iterator[Sheet]:
 
 
 def xls_sheets(data: bytes, limits: Limits) -> Iterator[Sheet]:
-    from olefile import OleFileIO
+    from olefile import STGTY_STREAM, OleFileIO
 
     with OleFileIO(io.BytesIO(data)) as container:
         if container.exists("EncryptedPackage"):
             raise InputError(_LOCKED)
-        if not (streams := list(filter(container.exists, ("Workbook", "Book")))):
+        if not (
+            streams := [name for name in ("Workbook", "Book") if container.get_type(name) == STGTY_STREAM]
+        ):
             raise InputError("This is an Office document, but no workbook. Save the table as xlsx or CSV.")
         for name in streams:
             if container.get_size(name) > len(data):

@@ -12,10 +12,11 @@ from forecast.errors import InputError
 from forecast.intake.cells.dates import steps
 from forecast.intake.cells.grid import Sheet
 from forecast.intake.corrections import CODE_PAGES, Corrections, Log, distinct
+from forecast.intake.layout.audience import ranked_metrics
 from forecast.intake.layout.checks import ONE_PER_VIDEO, NoDaysError, check_daily, check_uncut, unread_dates
 from forecast.intake.layout.days import row_days
 from forecast.intake.layout.groups import Groups, groups, pivoted
-from forecast.intake.layout.metrics import Metric, in_file_order, metrics
+from forecast.intake.layout.metrics import Metric, in_file_order
 from forecast.intake.layout.numbered import with_counted_days, with_guessed_days
 from forecast.intake.layout.tables import Table, tables
 from forecast.intake.layout.videos import joined_videos, listed_videos
@@ -169,7 +170,7 @@ def _examined(table: Table, log: Log, limits: Limits, today: date) -> Candidate:
     days = row_days(table, log, today)
     check_daily(table, days, log)
     limits.check("span", int(days.max() - days.min()) + 1)
-    if not (columns := metrics(table, days)):
+    if not (columns := ranked_metrics(table, days)):
         held = listed([table.names[column] for column in table.columns])
         raise NoDaysError(
             f"The file has days but no counts, only {held}. Export it with Views as the metric."

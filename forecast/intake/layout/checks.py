@@ -113,12 +113,15 @@ def unread_dates(sheets: list[Sheet]) -> InputError:
     return NoDaysError(f"The file has no column of dates with a count for each day. {EXPORT}")
 
 
+def ask_encoding(problem: str) -> InputError:
+    return InputError(
+        f"{problem} The file is not Unicode, so choose its encoding.", "encoding", list(CODE_PAGES)
+    )
+
+
 def _unreadable(problem: str, sheet: Sheet, cell: str) -> InputError:
-    if sheet.code_page and not cell.isascii():
-        return InputError(
-            f"{problem} The file is not Unicode, so choose its encoding.", "encoding", list(CODE_PAGES)
-        )
-    return InputError(f"{problem} Write them as YYYY-MM-DD.")
+    is_garbled = sheet.code_page and not cell.isascii()
+    return ask_encoding(problem) if is_garbled else InputError(f"{problem} Write them as YYYY-MM-DD.")
 
 
 def _undated(table: Table, column: int) -> np.ndarray:

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from forecast.intake.cells.dates import day_numbers, exists, steps
+from forecast.intake.cells.dates import TAIWAN_ERA, day_numbers, exists, steps
 from forecast.intake.cells.grid import Grid, Sheet
 from forecast.intake.cells.months import named_months
 from forecast.intake.cells.patterns import flags
@@ -147,6 +147,14 @@ def _from_clock(grid: Grid) -> Iterator[_Days]:
     for column in range(min(grid.codes.shape[1], _SEARCHED_COLUMNS)):
         cells = _column(grid, column)
         rows = np.flatnonzero(np.isfinite(cells))
+        if len(rows) and 1_000_000 < cells[rows].min() <= cells[rows].max() < 1_500_000:
+            packed = cells[rows].astype(int)
+            parts = packed // 10_000 + TAIWAN_ERA, packed // 100 % 100, packed % 100
+            if exists(*parts).all() and _daily(days := day_numbers(*parts)):
+                yield _Days(
+                    rows, [column], days, "The dates are plain numbers, and were read in Taiwan's years."
+                )
+                return
         for units, zero in _CLOCKS if len(rows) else ():
             days = cells[rows] // units + zero
             if _PLAUSIBLE[0] <= days.min() and days.max() <= _PLAUSIBLE[1] and _daily(days):

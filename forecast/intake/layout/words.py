@@ -68,7 +68,7 @@ _RANKS = {
     rf"{_SUBSCRIBERS}|{_FOLLOWERS}|subscri|follow|likes|me gusta|curtidas|j.aime|gefällt|comm?ent|kommentar|"
     r"share|compart|partage|rea[ck]tion|reacci|engagement|intera[ck]|replies|repost|retweet|saves|bookmark|"
     r"conver|event|bounce|watch|published|\bposts?\b|^videos|"
-    r"лайк|коммент|高評価|コメント|좋아요|댓글": Rank.OTHER_COUNT,
+    r"лайк|коммент|イベント|高評価|コメント|좋아요|댓글": Rank.OTHER_COUNT,
     r"\bid\b|year|month|week|index|unnamed": Rank.NO_COUNT,
 }
 _PATTERNS = [(re.compile(pattern), place) for pattern, place in _RANKS.items()]
@@ -79,9 +79,9 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 
 CLICKS = _words(_CLICKS)
-# Views of one kind that are still the platform's main count.
 ENGAGED = _words(r"engag|engaj|interes|интерес|aktiv|エンゲージ|互[動动]|유효")
-MAIN_VIEWS = _words(rf"page|\blive\b|{ENGAGED.pattern}")
+# Counts of one kind that are still the main one of their platform.
+MAIN_COUNT = _words(rf"^(plays|streams|listens|downloads|sessions)$|page|\blive\b|{ENGAGED.pattern}")
 OF_MEDIA = _words(r"v[ií]d[eé]o")
 STOCK = _words(f"{_SUBSCRIBERS}|{_FOLLOWERS}")
 GAINED = _words(r"gain|\bnew\b|ganad|ganh|gagné|gewonnen|nuev|nov[oa]s|neue|nouve|новы|増加|獲得|新增|증가")
