@@ -72,6 +72,12 @@ class ChannelFile:
             else (channel, refused)
         )
 
+    def unrelated(self, export_id: str) -> bool:
+        """Whether this export has no day of any metric in common with another, to show whose it is."""
+        others = dict(zip((export.id for export in self.history.exports), self.readings(), strict=True))
+        known = others.pop(export_id).metrics
+        return not any((known * other.metrics).notna().to_numpy().any() for other in others.values())
+
     def without(self, export_id: str) -> "ChannelFile":
         return self._checked(self.history.without(export_id))
 
@@ -126,10 +132,9 @@ class ChannelFile:
             self._read(file, None)
         except InputError as error:
             if isinstance(error, NoDaysError) and error.videos is not None:
-                both = replace(
-                    last, name=f"{last.name} + {file.name}", companions=(*last.companions, file.content)
-                )
-                yield replace(history, exports=(*history.exports[:-1], both))
+                both = replace(last, id=_joint_id([last, file]), name=f"{last.name} + {file.name}")
+                both = replace(both, companions=(*last.companions, file.content))
+                yield history.without(last.id).with_exports((both,), self.limits)
 
     def _checked(self, history: History) -> "ChannelFile":
         """With this history, less any selection that its files do not offer, or that hides new days."""
@@ -265,11 +270,15 @@ def _folded(readings: dict[Export, list[Reading]], apart: int) -> dict[Export, l
         by_metric = defaultdict(list)
         for reading in (reading for export in alike for reading in readings[export]):
             by_metric[reading.label].append(reading)
-        id = hashlib.sha256("".join(export.id for export in alike).encode()).hexdigest()[:32]
-        one = replace(alike[-1], id=id, name=f"Exports up to {alike[-1].name.removeprefix('Exports up to ')}")
-        merged = [merge(parts, metric=name) for name, parts in by_metric.items()]
+        name = f"Exports up to {alike[-1].name.removeprefix('Exports up to ')}"
+        one = replace(alike[-1], id=_joint_id(alike), name=name)
+        merged = [merge(parts, metric=metric) for metric, parts in by_metric.items()]
         folded |= {one: merged} if len(alike) > 1 else {alike[0]: readings[alike[0]]}
     return folded | {export: metrics for export, metrics in readings.items() if export not in older}
+
+
+def _joint_id(exports: list[Export]) -> str:
+    return hashlib.sha256("".join(export.id for export in exports).encode()).hexdigest()[:32]
 
 
 def _together(ours: Notebook, theirs: Notebook) -> Notebook:

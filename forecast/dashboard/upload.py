@@ -24,11 +24,15 @@ _SMALL_MB = 1
 
 
 class Files(NamedTuple):
-    """`history` reads without error. `waiting` are yet to join it. Without either, the sample is shown."""
+    """`history` reads without error, and `waiting` are yet to join it.
+
+    `unchecked` have just joined it, with no day in common to show that they are of the same channel.
+    """
 
     history: History
     waiting: tuple[Export, ...] = ()
     is_sample: bool = False
+    unchecked: tuple[Export, ...] = ()
 
 
 class Outcome(NamedTuple):
@@ -67,8 +71,10 @@ def take(arrived: Iterable[File]) -> list[Export]:
         if not guest.uploaded & {export.id for export in exports}:
             _start_afresh(guest, guest.covariates.country if chosen else None)
         now = Files(History())
-    guest.pending.clear()
+    guest.pending, guest.notice = {}, ""
     _keep(guest, Files(now.history, tuple(exports)))
+    if {export.id for export in exports} <= {each.id for each in now.history.exports if each.saved is None}:
+        guest.notice = "That file is in your history already."
     return exports
 
 
@@ -97,12 +103,22 @@ def take_out(export_id: str) -> None:
 
 
 def switch_to(export_id: str) -> None:
-    """Start a new channel with this waiting file."""
+    """Start a new channel with this file, and let those that came with it follow."""
     guest = visitor()
     if now := files(guest):
+        arrived = [replace(file, corrections={}) for file in (*now.waiting, *now.unchecked)]
+        answers = guest.pending | {file.id: dict(file.corrections) for file in now.unchecked}
         _start_afresh(guest, None)
         guest.browser.keep(False)
-        _keep(guest, Files(History(), tuple(sorted(now.waiting, key=lambda file: file.id != export_id))))
+        guest.pending = {file.id: answers.get(file.id, {}) for file in arrived}
+        _keep(guest, Files(History(), tuple(sorted(arrived, key=lambda file: file.id != export_id))))
+
+
+def confirm() -> None:
+    """The unchecked files are of this channel."""
+    guest = visitor()
+    if now := files(guest):
+        _keep(guest, now._replace(unchecked=()))
 
 
 def settle() -> Outcome | None:
@@ -137,11 +153,18 @@ def _admit_files(guest: Visitor, now: Files) -> tuple[Files, dict[Export, InputE
         if guest.browser.restoring in {file.id for file in now.waiting} - {file.id for file in answered}:
             guest.browser.keeps, guest.browser.restoring = True, ""
         guest.pending = {file.id: dict(file.corrections) for file in answered}
-        now = _keep(guest, Files(after.history, tuple(replace(file, corrections={}) for file in answered)))
+        waiting = tuple(replace(file, corrections={}) for file in answered)
+        now = _keep(guest, Files(after.history, waiting, unchecked=_unchecked(before, after)))
         guest.store.put("refusals", errors, (now.history.key, tuple(file.key for file in answered)))
         if after is not before:
             guest.store.put("reading", after.reading, now.history.key)
     return now, dict(zip(answered, errors, strict=True))
+
+
+def _unchecked(before: ChannelFile, after: ChannelFile) -> tuple[Export, ...]:
+    earlier = {export.id for export in before.history.exports}
+    new = [export for export in after.history.exports if export.id not in earlier and export.saved is None]
+    return tuple(each for each in new if earlier and not each.companions and after.unrelated(each.id))
 
 
 def _admit_corrections(guest: Visitor, now: Files) -> tuple[Files, InputError | None]:
@@ -156,7 +179,7 @@ def _admit_corrections(guest: Visitor, now: Files) -> tuple[Files, InputError | 
     except InputError as error:
         return now, guest.store.put("failure", bare(error), wanted.key)
     guest.pending = {id: changes for id, changes in guest.pending.items() if id not in ours}
-    return guest.store.put("files", now._replace(history=wanted)), None
+    return guest.store.put("files", now._replace(history=wanted), precious=True), None
 
 
 def _keep(guest: Visitor, now: Files) -> Files:
@@ -164,8 +187,8 @@ def _keep(guest: Visitor, now: Files) -> Files:
     before = guest.store.get("files")
     if not before or before.history.key != now.history.key or not now.history.exports:
         guest.store.clear(keep=("loaded model", *(f"export {export.id}" for export in now.history.exports)))
-    guest.uploaded, guest.notice = {file.id for file in (*now.history.exports, *now.waiting)}, ""
-    return guest.store.put("files", now)
+    guest.uploaded = {file.id for file in (*now.history.exports, *now.waiting)}
+    return guest.store.put("files", now, precious=True)
 
 
 def _start_afresh(guest: Visitor, country: str | None) -> None:

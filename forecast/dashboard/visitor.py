@@ -63,7 +63,7 @@ class Visitor:
     """Their files are in the `store`. `uploaded` has the ids of those, which outlast them there.
 
     `pending` has the corrections that are not in use yet, or cannot be used: each export's by its id, and
-    under "" those of the whole history. `notice` is shown until the visitor's files change.
+    under "" those of the whole history. `notice` is shown until the next upload.
     """
 
     uploaded: set[str] = field(default_factory=set)

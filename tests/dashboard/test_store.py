@@ -71,3 +71,12 @@ def test_what_is_kept_beside_a_store_takes_its_share():
     theirs.put("result", np.zeros(20_000_000, np.uint8))
     ours.reweigh(beside=np.zeros(15_000_000, np.uint8))
     assert theirs.get("result") is None
+
+
+def test_an_idle_visitors_file_outlasts_others_fresh_results(clock):
+    idle, crowd = Store(), [Store() for _ in range(9)]
+    idle.put("files", bytes(4_000_000), precious=True)
+    clock[0] += 1800
+    for each in crowd:
+        each.put("result", np.zeros(3_000_000, np.uint8))
+    assert idle.get("files") and sum(each.get("result") is not None for each in crowd) == 8

@@ -53,6 +53,14 @@ def test_another_channel_is_asked_about_and_starts_clean(visit, sample):
     assert "event" not in bar(app) and app.session_state["visitor"].notebook == Notebook()
 
 
+def test_a_file_with_no_day_in_common_is_added_with_a_question(visit, sample):
+    app = drop(visit("data", sample[:40]), next=sample[40:60])
+    assert "2 files** · 60 days" in bar(app) and "same channel" in app.info[0].value
+    assert not click(app, "It is the same channel").info
+    assert "already" in drop(app, again=sample[40:60]).info[0].value and "2 files" in bar(app)
+    assert "other.csv** · 30 days" in bar(click(drop(app, other=sample[70:100]), "Switch to this channel"))
+
+
 def test_remove_erases_everything(visit, sample):
     app = visit("data", sample[:40])
     app.text_area(key="events").set_value("2017-01-20").run()

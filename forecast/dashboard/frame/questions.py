@@ -12,6 +12,7 @@ from forecast.errors import InputError
 from forecast.intake import OtherChannelError, choice_name
 
 _MOST_BUTTONS, _MOST_OFFERED = 8, 2000
+_SWITCH = "Remove the channel on show, here and from this browser, and start anew with this file."
 _ANSWER = "The file can be read in more than one way. Choose the right one."
 
 
@@ -31,6 +32,8 @@ def ask(outcome: upload.Outcome) -> None:
                 _undo("Undo my answers", [file.id], number)
             if not alone:
                 _leave_out(file, number)
+    if unchecked := outcome.files.unchecked:
+        _same_channel(unchecked[0])
     if failure := outcome.failure:
         st.error(f"Your last correction is not in use. {literal(failure)}", icon=":material/error:")
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -46,9 +49,22 @@ def _other_channel(file: Export, error: InputError, number: int) -> None:
         icon=":material/call_split:",
     )
     with st.container(horizontal=True):
-        help = "Remove the channel on show, here and from this browser, and start anew with this file."
-        st.button("Switch to this channel", f"switch_{number}", help, upload.switch_to, (file.id,))
+        st.button("Switch to this channel", f"switch_{number}", _SWITCH, upload.switch_to, (file.id,))
         _leave_out(file, number)
+
+
+def _same_channel(file: Export) -> None:
+    st.info(
+        f"**{literal(file.name)} has been added to your history.** It shares no day of any metric with your "
+        "other files, so nothing shows whether it is of the same channel.",
+        icon=":material/merge:",
+    )
+    with st.container(horizontal=True):
+        st.button(
+            "It is the same channel", on_click=upload.confirm, help="Keep all the files as one history."
+        )
+        st.button("Switch to this channel", "switch", _SWITCH, upload.switch_to, (file.id,))
+        st.button("Take it out", "take_out", "Go on without this file.", upload.take_out, (file.id,))
 
 
 def _answers(export_id: str, error: InputError, number: object) -> None:

@@ -14,6 +14,7 @@ from forecast.dashboard.hosting.limits import file_limits, limit
 from forecast.intake.limits import MB
 
 T = TypeVar("T")
+_PRECIOUS = 10_000
 
 
 class _Item(NamedTuple):
@@ -21,6 +22,10 @@ class _Item(NamedTuple):
     value: Any
     size: int
     used: float
+    precious: bool = False
+
+    def burden(self, now: float) -> float:
+        return self.size * (1 + now - self.used) / (_PRECIOUS if self.precious else 1)
 
 
 class Store:
@@ -41,10 +46,11 @@ class Store:
             self._items[slot] = item._replace(used=time.monotonic())
             return item.value
 
-    def put(self, slot: str, value: T, key: Hashable = None) -> T:
+    def put(self, slot: str, value: T, key: Hashable = None, precious: bool = False) -> T:
+        """A `precious` value cannot be computed again, so others make room long before it does."""
         size = weigh((key, value))
         with _lock:
-            self._items[slot] = _Item(key, value, size, time.monotonic())
+            self._items[slot] = _Item(key, value, size, time.monotonic(), precious)
         tidy()
         return value
 
@@ -87,7 +93,7 @@ def tidy() -> None:
     with _lock:
         now, room = time.monotonic(), room - sum(store._beside.size for store in _stores)
         everything = [(store, slot, item) for store in _stores for slot, item in store._items.items()]
-        for store, slot, item in sorted(everything, key=lambda each: each[2].size * (1 + now - each[2].used)):
+        for store, slot, item in sorted(everything, key=lambda each: each[2].burden(now)):
             if item.size <= room and now - item.used < lifetime:
                 room -= item.size
             else:
