@@ -49,9 +49,15 @@ PROGRAM: dict[str, dict[Preset, int]] = {
 
 def metrics(reading: Reading) -> dict[str, pd.Series]:
     """The series that can have a goal: all but rates, and Shorts alone where an export sets them apart."""
-    found = {name: reading.series(name) for name in reading.metrics if reading.kinds[name] != Kind.RATE}
+    known = reading.metrics.dropna(how="all", axis=1)
+    found = {name: reading.series(name) for name in known if reading.kinds[name] != Kind.RATE}
     for parts in reading.breakdowns.values():
-        if "Shorts" in parts and measure_of(reading.label) == "views" and not reading.group:
+        if (
+            "Shorts" in parts
+            and parts["Shorts"].any()
+            and measure_of(reading.label) == "views"
+            and not reading.group
+        ):
             found[SHORTS] = checked(parts["Shorts"])
     return found
 
@@ -63,6 +69,12 @@ def measuring(reading: Reading, *measures: str) -> str | None:
         name for name in reading.metrics if measure_of(name) in measures and reading.kinds[name] in order
     ]
     return min(names, key=lambda name: (order[reading.kinds[name]], name != reading.label), default=None)
+
+
+def paid_by(reading: Reading) -> str | None:
+    """The metric that a rate per thousand applies to: views, or else the count on show, such as streams."""
+    plain = reading.kind == Kind.COUNT and not measure_of(reading.label)
+    return measuring(reading, "views") or (reading.label if plain else None)
 
 
 def presets(tier: str, group: str) -> list[Goal]:

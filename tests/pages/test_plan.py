@@ -1,6 +1,7 @@
 from datetime import date
 
 import numpy as np
+import pytest
 
 from forecast.channel.notebook import Goal
 
@@ -93,6 +94,7 @@ def test_revenue_comes_from_a_rate_or_from_its_column(visit, daily):
     app = visit("plan", views)
     field(app, "What 1,000 views earn you").set_value("2,5").run()
     assert (app.metric[0].label, app.metric[0].value) == ("April 2024", "150")
-    both = views.to_frame().assign(**{"Estimated revenue (USD)": 1.25})
+    both = views.to_frame().assign(**{"Estimated revenue (USD)": np.resize([1.2, 1.3], 91)})
     app = visit("plan", both.to_csv(index_label="Date").encode())
-    assert app.metric[0].value == "37.50"
+    assert "From the column" in text(app)
+    assert number(app.metric[0]) == pytest.approx(37.5, rel=0.05)

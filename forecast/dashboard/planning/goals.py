@@ -38,7 +38,7 @@ def goals_panel(results: Results, planned: Planned | None) -> None:
     own = Goal(reading.label if reading.label in metrics else next(iter(metrics)), group=group)
     saved = [goals.matched(goal, reading) for goal in visitor().notebook.goals]
     # Until there is a goal, an empty one stands ready. It is saved once something is typed in it.
-    shown = saved if any(goal.group == group for goal in saved) else [*saved, own][-MOST_GOALS:]
+    shown = saved if any(goal.group == group for goal in saved) else [*saved, own][:MOST_GOALS]
 
     def add() -> None:
         choice = st.session_state["add_goal"]

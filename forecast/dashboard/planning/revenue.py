@@ -22,14 +22,14 @@ def revenue(results: Results, planned: Planned | None) -> None:
     reading, factor = results.channel.reading, 1.0
     if metric := goals.measuring(reading, "revenue"):
         st.caption(f"From the column “{literal(metric)}” of your files.")
-    elif (metric := goals.measuring(reading, "views")) is None:
+    elif (metric := goals.paid_by(reading)) is None:
         st.markdown("Add an export with **Estimated revenue** or **Views** as its metric.")
         return
     else:
         rate = visitor().notebook.rate_per_thousand
         with st.container(width=320):
             amount_field(
-                "What 1,000 views earn you",
+                f"What 1,000 {literal(metric.lower())} earn you",
                 "rate",
                 rate,
                 _keep_rate,
