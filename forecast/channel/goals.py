@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from forecast.channel.amounts import exact
-from forecast.channel.notebook import MOST_LIFETIMES, Goal, Lifetime, Notebook, Preset
+from forecast.channel.notebook import LONGEST_WINDOW, MOST_LIFETIMES, Goal, Lifetime, Notebook, Preset
 from forecast.channel.periods import DAY, USUAL_DAYS, chance_text
 from forecast.intake import Reading, measure_of
 from forecast.outlook.bands import Outlook
@@ -128,7 +128,10 @@ def days_lacking(notebook: Notebook, goal: Goal, series: pd.Series) -> int:
 
 @dataclass(frozen=True)
 class Progress:
-    """The dates when a goal is met, each None if it is after `end`, and the `chance` that it is by then."""
+    """The dates when a goal is met, each None if it is after `end`, and the `chance` that it is by then.
+
+    `end` is the last of the forecast's `days`.
+    """
 
     so_far: float
     target: float
@@ -137,6 +140,7 @@ class Progress:
     late: date | None
     chance: float
     end: date
+    days: int
 
     @property
     def reached(self) -> bool:
@@ -146,15 +150,15 @@ class Progress:
     def headline(self) -> str:
         if self.reached:
             return "Already reached"
-        return f"Around {day_text(self.median)}" if self.median else f"Unlikely by {day_text(self.end)}"
+        if self.median:
+            return f"Around {day_text(self.median)}"
+        return f"Unlikely in {'a year' if self.days == LONGEST_WINDOW else counted(self.days, 'day')}"
 
     @property
     def detail(self) -> str:
         if self.reached:
             return ""
-        chance = (
-            f"The chance by {day_text(self.end) if self.median else 'then'} is {chance_text(self.chance)}."
-        )
+        chance = f"The chance by {day_text(self.end)} is {chance_text(self.chance)}."
         if self.early is None or self.early == self.late:
             return chance
         if self.late is None:
@@ -168,7 +172,9 @@ def progress(goal: Goal, outlook: Outlook, so_far: float) -> Progress:
     target = goal.target or _round_above(so_far + max(month, 0))
     reach = outlook.goal(target, window=window) if window else outlook.goal(target, so_far=so_far)
     early, median, late = (day and day.date() for day in reach[:3])
-    return Progress(so_far, target, early, median, late, reach.chance, outlook.daily.index[-1].date())
+    return Progress(
+        so_far, target, early, median, late, reach.chance, outlook.daily.index[-1].date(), len(outlook.daily)
+    )
 
 
 def _round_above(amount: float) -> float:

@@ -52,7 +52,9 @@ def parts(channel: Channel) -> None:
     st.subheader(f"{found.whole.period.name}: {found.whole.words()}", anchor=False)
     st.markdown(literal(found.words()))
     _table(found, by, days)
-    st.caption(f"Click a row to open it on Forecast. {found.footnote(by)}")
+    st.caption(
+        f"Click a row to open it on Forecast. On a phone, swipe for more columns. {found.footnote(by)}"
+    )
 
 
 def _choice(key: str, options: list, usual: int) -> dict:

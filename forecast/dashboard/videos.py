@@ -130,7 +130,7 @@ def all_videos(table: pd.DataFrame) -> None:
         on_select=picked,
         selection_mode="single-cell",
     )
-    st.caption("Click a video to see it above, or a heading to sort.")
+    st.caption("Click a video to see it above, or a heading to sort. On a phone, swipe for more columns.")
 
 
 def _choose(video: str) -> None:

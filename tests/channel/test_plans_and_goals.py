@@ -54,7 +54,7 @@ def test_a_rolling_goal_loses_its_oldest_days(daily):
     assert goals.so_far(Notebook(), goal, hours) == 2000
     assert goals.days_lacking(Notebook(), goal, hours[-28:]) == 337
     never = goals.progress(goal, outlook, 3650)
-    assert (never.headline, never.detail) == ("Unlikely by 3 Feb 2025", "The chance by then is under 1%.")
+    assert (never.headline, never.detail) == ("Unlikely in a year", "The chance by 3 Feb 2025 is under 1%.")
     assert goals.progress(Goal("Hours", 3000, 365), outlook, 3650).headline == "Already reached"
 
 

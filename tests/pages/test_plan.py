@@ -55,7 +55,7 @@ def test_a_goal_counts_from_the_lifetime_total_and_outlasts_a_correction(visit, 
     assert app.run().metric[0].value == "Around 17 Aug 2024"
     assert [field(app, name).value for name in ("Total so far", "Goal")] == ["109,970,000", "110,000,000"]
     field(app, "Goal").set_value("200M").run()
-    assert app.metric[0].value.startswith("Unlikely by ")
+    assert app.metric[0].value == "Unlikely in a year"
 
 
 def test_a_net_goal_keeps_its_losses(visit, daily):
