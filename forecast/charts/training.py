@@ -37,7 +37,7 @@ def predictions(table: pd.DataFrame, label: str) -> theme.Figure:
     # Missing days come back as empty rows, so that the lines break there.
     rows = table.asfreq("D").reset_index()
     rows["split"], spans["split"] = rows["split"].map(SPLIT_NAMES), spans["split"].map(SPLIT_NAMES)
-    ends = [{"year": d.year, "month": d.month, "date": d.day} for d in (first_day(table), table.index[-1])]
+    ends = [alt.DateTime(year=d.year, month=d.month, date=d.day) for d in (first_day(table), table.index[-1])]
     brush = alt.selection_interval("days", encodings=["x"], value={"x": ends})
     log = needs_log(table["actual"])
     scale = alt.Scale(type="symlog" if log else "linear", zero=False)

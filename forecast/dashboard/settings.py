@@ -80,11 +80,12 @@ def parsed(setting: Setting, text: str) -> Any:
 
 def changed(config: Config, changes: dict[str, Any]) -> Config:
     """Pre-training and the sigmoid go together, so a change to one carries the other along."""
+    along: dict[str, Any] = {}
     if changes.get("pretrain"):
-        return replace(config, **changes | {"activation": "sigmoid"})
-    return replace(
-        config, **({"pretrain": False} if changes.get("activation", "sigmoid") != "sigmoid" else {}) | changes
-    )
+        along["activation"] = "sigmoid"
+    elif changes.get("activation", "sigmoid") != "sigmoid":
+        along["pretrain"] = False
+    return replace(config, **changes | along)
 
 
 def special_days(covariates: Covariates) -> str:

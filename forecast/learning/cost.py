@@ -51,7 +51,7 @@ def memory(config: Config, days: int, seeds: int = 1) -> int:
     units = config.members * (inputs + 2 * config.width * config.depth)
     batch = 3 * 4 * min(config.batch_size, days) * units
     each = weights + batch + 64 * days * config.members + 400 * config.epochs
-    return seeds * each + 48 * days * inputs + 16 * BLOCK
+    return seeds * each + 32 * days * inputs + 16 * BLOCK
 
 
 def _inputs(config: Config, days: int) -> int:

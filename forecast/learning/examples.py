@@ -82,15 +82,21 @@ class Scaling:
         if self.form == "raw":
             return (windows - self.centre) / self.scale, OutputScale(self.centre, self.step)
         cushion, yesterday = self._cushion(windows), windows[:, 0].copy()
-        past = _log(windows / cushion[:, None])
-        inputs, fade = self._compared(past) / self.scale, _fade(windows.shape[1])
+        # A long series' windows are large, so they are worked on in place.
+        inputs, step = _log(windows / cushion[:, None]), self.step
+        level = (inputs[:, 0] - self.centre) / LEVEL_UNIT
+        inputs = self._compared(inputs)
+        inputs /= self.scale
         if self.form == "log":
             # Yesterday against itself would be zero, so its input carries the level instead.
-            inputs[:, 0] = (past[:, 0] - self.centre) / LEVEL_UNIT
-            return inputs * fade, OutputScale(yesterday, self.step, cushion)
-        # The wilder a window is than any in training, the less the network may move from yesterday.
-        wildness = np.maximum(np.sqrt(np.mean(inputs**2, 1)) / REACH, 1)
-        return REACH * np.tanh(inputs / REACH) * fade, OutputScale(yesterday, self.step / wildness, cushion)
+            inputs[:, 0] = level
+        else:
+            # The wilder a window is than is usual, the less the network may move from yesterday.
+            step /= np.maximum(np.sqrt(np.mean(inputs**2, 1)) / REACH, 1)
+            np.tanh(inputs / REACH, out=inputs)
+            inputs *= REACH
+        inputs *= _fade(windows.shape[1])
+        return inputs, OutputScale(yesterday, step, cushion)
 
     def views(self, output: np.ndarray, yesterday: np.ndarray) -> np.ndarray:
         return self.apply(yesterday[:, None])[1].values(output)
@@ -118,7 +124,8 @@ class Scaling:
 
 def _log(values: np.ndarray | float) -> np.ndarray:
     """log1p, mirrored for a day of net losses."""
-    return np.copysign(np.log1p(np.abs(values)), values)
+    sizes = np.asarray(np.abs(values), float)
+    return np.copysign(np.log1p(sizes, out=sizes), values, out=sizes)
 
 
 def _exp(logs: np.ndarray) -> np.ndarray:

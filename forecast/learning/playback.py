@@ -27,10 +27,10 @@ class Recording:
         self.networks: dict[int, Network] = {}
 
     def __call__(self, epoch: int, network: Network) -> None:
-        copy = self.networks[epoch] = Network(network.shape, network.count)
-        copy.values.copy_(network.values)
-        kept = _thinned(list(self.networks), _most_copies(network.nbytes))
-        self.networks = {number: self.networks[number] for number in kept}
+        kept = _thinned([*self.networks, epoch], _most_copies(network.nbytes))
+        self.networks = {number: copy for number, copy in self.networks.items() if number in kept}
+        self.networks[epoch] = Network(network.shape, network.count)
+        self.networks[epoch].values.copy_(network.values)
 
 
 class Frame(NamedTuple):
@@ -64,9 +64,10 @@ class Playback:
 
 
 def memory(config: Config, days: int) -> int:
-    """About the most bytes that recording and drawing a run add to its training."""
-    size = 4 * cost.parameters(config, days)
-    return (_most_copies(size) + 1) * size + 3 * MOST_BYTES
+    """About the most bytes that a run holds while it is trained and recorded, or while it is drawn."""
+    size, training = 4 * cost.parameters(config, days), cost.memory(config, days)
+    drawing = 2 * size + cost.memory(config, days, seeds=0) // 4 + 5 * MOST_BYTES
+    return _most_copies(size) * size + max(training, drawing)
 
 
 def playback(run: Run, recorded: Mapping[int, Network]) -> Playback:

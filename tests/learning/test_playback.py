@@ -69,4 +69,4 @@ def test_frames_and_bytes_are_bounded_and_counted(sample, daily, days, settings)
     assert {0, run.kept_epoch} <= set(played.frames) and len(played.frames) <= playback.MOST_FRAMES
     size = sum(part.nbytes for frame in played.frames.values() for part in frame)
     copies = sum(network.nbytes for network in recording.networks.values())
-    assert size <= playback.MOST_BYTES and copies + 3 * size <= playback.memory(run.config, days)
+    assert size <= playback.MOST_BYTES and copies + 5 * size <= playback.memory(run.config, days)

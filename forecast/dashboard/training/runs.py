@@ -68,8 +68,8 @@ def admit_current(channel: Channel) -> int:
     config = settings.current()
     if model_files.loaded():
         config = replace(config, epochs=1, validation_start=None, test_start=None)
-    need = admit_all(channel, [config]) + playback.memory(config, len(channel.views))
-    admit(0, need)
+    admit_all(channel, [config])
+    admit(0, need := playback.memory(config, len(channel.views)))
     return need
 
 
