@@ -148,9 +148,8 @@ class Run:
             f"On the test days the model is off by {number_text(errors['model'])} {error_unit(data.views)}"
         )
         if gains.mean() <= SMALLEST_GAIN * errors[name] or not errors[name]:
-            return (
-                f"{opening}: no better than {baseline}." + " It has learned next to nothing." * self.stalled
-            )
+            against = "far worse" if errors["model"] > 2 * errors[name] > 0 else "no better"
+            return f"{opening}: {against} than {baseline}." + " It learned next to nothing." * self.stalled
         lead = f"{opening}, {gains.mean() / errors[name]:.0%} less than {baseline}"
         if len(gains) < 14 or not significant(gains):
             return f"{lead}, but over only {counted(len(gains), 'day')} that could be luck."

@@ -45,6 +45,8 @@ def progress(status: Any, chart: Any) -> runs.OnEpochs:
 def headline(run: Run) -> None:
     if run.diverged:
         st.error(run.verdict, icon=":material/error:")
+    elif run.stalled and run.errors.loc["train", "model"] > run.errors.loc["train", "naive"]:
+        st.warning(run.verdict, icon=":material/warning:")
     else:
         st.markdown(f":small[**{'Your loaded model. ' * (not run.trained)}{run.verdict}**]")
 
