@@ -21,7 +21,7 @@ def date_axis() -> alt.X:
     formats = alt.TimeFormatSpecifier(
         year="%Y", quarter="%b %Y", month="%b %Y", week="%e %b", date="%e %b", hours=" "
     )
-    return alt.X("date:T", title="Date", axis=alt.Axis(format=formats, tickCount=8))
+    return alt.X("date:T", title="Date", axis=alt.Axis(format=formats, tickCount=8, labelSeparation=8))
 
 
 def epoch_axis() -> alt.X:

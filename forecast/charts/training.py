@@ -38,7 +38,8 @@ def predictions(table: pd.DataFrame, label: str) -> theme.Figure:
     rows = table.asfreq("D").reset_index()
     rows["split"], spans["split"] = rows["split"].map(SPLIT_NAMES), spans["split"].map(SPLIT_NAMES)
     ends = [alt.DateTime(year=d.year, month=d.month, date=d.day) for d in (first_day(table), table.index[-1])]
-    brush = alt.selection_interval("days", encodings=["x"], value={"x": ends})
+    outline = alt.BrushConfig(fillOpacity=0.1, stroke=theme.ACTUAL, strokeWidth=2)
+    brush = alt.selection_interval("days", encodings=["x"], value={"x": ends}, mark=outline)
     log = needs_log(table["actual"])
     scale = alt.Scale(type="symlog" if log else "linear", zero=False)
     day, shown = date_axis(), date_axis().scale(domain=brush).title(None)

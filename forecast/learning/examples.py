@@ -98,9 +98,6 @@ class Scaling:
         inputs *= _fade(windows.shape[1])
         return inputs, OutputScale(yesterday, step, cushion)
 
-    def views(self, output: np.ndarray, yesterday: np.ndarray) -> np.ndarray:
-        return self.apply(yesterday[:, None])[1].values(output)
-
     def day_weights(self, slopes: np.ndarray, inputs: np.ndarray, steps: np.ndarray) -> np.ndarray:
         """From the output's slope along each input to the prediction's along each past day, row by row."""
         if self.form == "raw":

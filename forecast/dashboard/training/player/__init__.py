@@ -4,11 +4,11 @@ The browser only draws. Every number comes from `learning.playback`, in one mess
 and `recording.js` reads.
 """
 
-import json
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+import msgspec
 import numpy as np
 import streamlit as st
 
@@ -81,5 +81,5 @@ def packed(run: Run, played: Playback, label: str) -> bytes:
         "rest": ACTIVATIONS[config.activation].rest,
         **{name: getattr(config, name) for name in ("width", "activation", "residual", "members", "loss")},
     }
-    text = json.dumps(header).encode()
+    text = msgspec.json.encode(header)
     return b"".join([len(text).to_bytes(4, "little"), text, *(array.tobytes() for array in arrays.values())])
