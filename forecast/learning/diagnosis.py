@@ -164,11 +164,12 @@ def _held_out(run: Run, linear: Run) -> tuple[str, str, Config | None]:
     if not enough.all():
         return "fine", "Training went as it should, but there are too few days to check the model on.", None
     if ours["validation"] > 1 / SLIGHTLY:
-        return (
-            "fine",
-            f"The loss is {levels}. Training is sound, but found little beyond a simple guess.",
-            None,
+        found = (
+            "a simple guess does better"
+            if ours["validation"] > CLEARLY
+            else "found little beyond a simple guess"
         )
+        return "fine", f"The loss is {levels}. Training is sound, but {found}.", None
     return "fine", f"The loss is {levels}, so what was learned holds on days that it never saw.", None
 
 

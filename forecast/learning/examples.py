@@ -53,7 +53,8 @@ class Scaling:
     """Windows of days, which run from yesterday back, to a network's inputs, and its output back to a day.
 
     `form` is a value of the setting `inputs`. `centre` and `scale` standardize the inputs, and `step` is the
-    size of one unit of output. `grain` is one view, or less for a series of small fractions.
+    size of one unit of output. `grain` is one view, or less for a series of small fractions. Outside the
+    raw form, the output is a change from the median of the last `origin_days`.
     """
 
     form: str
@@ -61,10 +62,11 @@ class Scaling:
     scale: float
     step: float
     grain: float = 1.0
+    origin_days: int = 1
 
     @classmethod
-    def of(cls, windows: np.ndarray, days: np.ndarray, form: str) -> "Scaling":
-        """The scaling that suits these training examples."""
+    def of(cls, windows: np.ndarray, days: np.ndarray, form: str, changes: bool = False) -> "Scaling":
+        """The scaling that suits these training examples, which may be `changes` and not amounts."""
         grain = min(1.0, max(float(days.std()), 0.01 * float(np.abs(days).mean()))) or 1.0
         if form == "raw":
             scale = max(float(days.std()), grain)
@@ -75,13 +77,17 @@ class Scaling:
         past, today = _log(windows / cushion[:, None]), _log(days / cushion)
         typical = _root_mean_square if plain.form == "log" else _robust_size
         step = max(typical(today - past[:, 0]), 0.01)
-        return cls(plain.form, float(today.mean()), max(typical(plain._compared(past)), step), step, grain)
+        scale = max(typical(plain._compared(past)), step)
+        # Changes often come in lumps, and then the week's usual one is a better start than yesterday's.
+        spans = (1, min(WEEK, windows.shape[1])) if changes else (1,)
+        span = min(spans, key=lambda last: np.abs(days - np.median(windows[:, :last], 1)).mean())
+        return cls(plain.form, float(today.mean()), scale, step, grain, span)
 
     def apply(self, windows: np.ndarray) -> tuple[np.ndarray, OutputScale]:
         """The network's inputs, and what its output then means."""
         if self.form == "raw":
             return (windows - self.centre) / self.scale, OutputScale(self.centre, self.step)
-        cushion, yesterday = self._cushion(windows), windows[:, 0].copy()
+        cushion, origin = self._cushion(windows), np.median(windows[:, : self.origin_days], 1)
         # A long series' windows are large, so they are worked on in place.
         inputs, step = _log(windows / cushion[:, None]), self.step
         level = (inputs[:, 0] - self.centre) / LEVEL_UNIT
@@ -91,12 +97,12 @@ class Scaling:
             # Yesterday against itself would be zero, so its input carries the level instead.
             inputs[:, 0] = level
         else:
-            # The wilder a window is than is usual, the less the network may move from yesterday.
+            # The wilder a window is than is usual, the less the network may move from its origin.
             step /= np.maximum(np.sqrt(np.mean(inputs**2, 1)) / REACH, 1)
             np.tanh(inputs / REACH, out=inputs)
             inputs *= REACH
         inputs *= _fade(windows.shape[1])
-        return inputs, OutputScale(yesterday, step, cushion)
+        return inputs, OutputScale(origin, step, cushion)
 
     def day_weights(self, slopes: np.ndarray, inputs: np.ndarray, steps: np.ndarray) -> np.ndarray:
         """From the output's slope along each input to the prediction's along each past day, row by row."""
@@ -109,7 +115,7 @@ class Scaling:
         else:
             weights *= 1 - (inputs / fade / REACH) ** 2
             weights[:, :WEEK] -= weights.sum(1, keepdims=True) / min(WEEK, len(fade))
-        weights[:, 0] += 1
+        weights[:, : self.origin_days] += 1 / self.origin_days
         return weights
 
     def _cushion(self, windows: np.ndarray) -> np.ndarray:
@@ -282,7 +288,7 @@ def examples(
 
     past, today = windows(days, positions, window), days.to_numpy(float)[positions]
     scaling, special_days = given or (
-        Scaling.of(past[:used], today[:used], config.inputs),
+        Scaling.of(past[:used], today[:used], config.inputs, kind_of(views) in (Kind.NET, Kind.LEVEL)),
         SpecialDays.of(days.iloc[positions[0] - window : splits.validation], covariates),
     )
     inputs, output_scale = scaling.apply(past)

@@ -192,7 +192,8 @@ def _model(described: dict[str, Any], tensors: dict[str, Tensor]) -> Model:
     config = Config(**{name: SETTINGS[name].parse(text) for name, text in described["settings"].items()})
     current = _upgraded(described) if described["version"] == 1 else described
     special, sizes = _special_days(current), dict(current["scaling"])
-    scaling = Scaling(SETTINGS["inputs"].check(sizes.pop("form")), **_finite(sizes))
+    form, span = SETTINGS["inputs"].check(sizes.pop("form")), sizes.pop("origin_days", 1)
+    scaling = Scaling(form, **_finite(sizes), origin_days=SETTINGS["window"].check(span) or 1)
     window, kept_epoch = int(SETTINGS["window"].check(described["window"])), int(described["kept_epoch"])
     shape = shape_of(config, window + special.columns)
     # The sizes are compared first, so that a small file cannot claim a huge network.

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forecast import Config, ViewcastError, sweep, train
+from forecast import Config, ViewcastError, load, save, sweep, train
 from forecast.learning.diagnosis import diagnose
 from forecast.learning.noise import noise_verdict
 from forecast.learning.trainer import evaluate, refit
@@ -67,6 +67,13 @@ def test_a_level_is_learned_through_its_changes(daily, noise, inputs):
     assert run.errors.loc["test", "model"] < 2.6 and "on an average day" in run.verdict
     expected = views.iloc[-1] + (10 + 20 * WEEK[:14]).cumsum()
     np.testing.assert_allclose(run.model.roll(views, [420], 14)[0], expected, atol=25)
+
+
+def test_a_level_that_moves_in_lumps_is_not_expected_to_repeat_them(daily, noise):
+    views = of_kind(daily(200 + (50 * (noise > 2)).cumsum()), "level")
+    run = train(views)
+    assert run.errors.loc["test", "model"] < 1.1 * run.errors.loc["test", "yesterday"]
+    assert load(save(run)).scaling == run.model.scaling
 
 
 @FORMS

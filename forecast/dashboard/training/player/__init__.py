@@ -15,7 +15,7 @@ import streamlit as st
 from forecast.charts import theme
 from forecast.charts.axes import needs_log
 from forecast.charts.training import first_day, thinned
-from forecast.learning.examples import LAGS
+from forecast.learning.examples import LAGS, Examples
 from forecast.learning.network import ACTIVATIONS
 from forecast.learning.playback import Frame, Playback
 from forecast.learning.run import Run, history_table
@@ -76,10 +76,18 @@ def packed(run: Run, played: Playback, label: str) -> bytes:
         "inputCount": len(inputs),
         "window": data.window,
         "units": [units.tolist() for units in played.units],
-        "form": data.scaling.form,
-        "level": kind_of(data.views) == Kind.LEVEL,
+        "originName": _origin_name(data),
         "rest": ACTIVATIONS[config.activation].rest,
         **{name: getattr(config, name) for name in ("width", "activation", "residual", "members", "loss")},
     }
     text = msgspec.json.encode(header)
     return b"".join([len(text).to_bytes(4, "little"), text, *(array.tobytes() for array in arrays.values())])
+
+
+def _origin_name(data: Examples) -> str:
+    """What an output of zero predicts."""
+    if kind_of(data.views) == Kind.LEVEL:
+        return "Yesterday, plus a usual change"
+    if data.scaling.form == "raw":
+        return "Training days' mean"
+    return "Yesterday" if data.scaling.origin_days == 1 else "The last days' median"

@@ -20,9 +20,9 @@ function drawDays(canvas, run, view) {
   const kept = run.epochs.indexOf(run.kept), actual = rows.map(row => run.actual(row));
   let [low, high] = extent(rows.length ? [...actual, ...rows.map(row => run.predicted(kept, row))] : [0, 1]);
   if (low === high) [low, high] = [low - (low ? 1 : 0), high + 1];
-  const log = low >= 0 && high > 12 * Math.max(10, actual.toSorted((a, b) => a - b)[Math.floor(0.75 * rows.length)]);
+  const log = extent(actual)[0] >= 0 && high > 12 * Math.max(10, actual.toSorted((a, b) => a - b)[Math.floor(0.75 * rows.length)]);
   const y = scale(low, high, bottom - 8, 17, log ? symlog : undefined);
-  const left = valueAxis(pen, log ? logTicks(low, high, 0) : ticks(low, high, 4), y);
+  const left = valueAxis(pen, log ? logTicks(Math.max(low, 0), high, 0) : ticks(low, high, 4), y);
   const x = scale(first - 0.5, last + 0.5, left, pen.width), predicted = glide(view.position, run.predicted);
   dateAxis(pen, first, last, x, pen.height - 8);
   pen.within(left, 0, pen.width, bottom, () => {

@@ -130,7 +130,10 @@ function drawUnits(pen, run, view, { columns, unit: { width, height }, gap }) {
   }
 }
 
-const unitText = value => fixed(value, Math.abs(value) >= 100 ? 0 : Math.abs(value) >= 10 ? 1 : 2);
+function unitText(value) {
+  const size = Math.abs(value);
+  return fixed(value, size >= 100 ? 0 : size >= 10 ? 1 : size >= 0.01 || !size ? 2 : 3);
+}
 
 function drawOutput(pen, run, view, { columns, gap }) {
   const { x, ys: [y] } = columns.at(-1), box = [x - 24, y - 13, 48, 26];

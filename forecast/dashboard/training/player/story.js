@@ -35,9 +35,8 @@ function dayStory(run, { frame, row, unit }) {
   const places = dayPlaces(run, row), number = value => fixed(value, places);
   const rounded = value => Number(value.toFixed(places));
   const predicted = run.predicted(frame, row), moved = rounded(predicted) - rounded(run.origin(row));
-  const start = run.form !== "raw" ? ["Yesterday", "Yesterday and its change"] : ["Training days' mean", "Yesterday and a mean change"];
   const lines = [
-    [start[+run.level], number(run.origin(row))],
+    [run.originName, number(run.origin(row))],
     [run.members > 1 ? `Change, from ${run.members} members` : `Change, from output ${unitText(run.output(frame, row))}`, (moved >= 0 ? "+" : "") + number(moved)],
     ["Predicted", number(predicted), "vc-sum"],
     ["Actual", number(run.actual(row))],
