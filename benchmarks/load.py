@@ -104,17 +104,26 @@ async def visit(browser: Browser, server: Server, plan: Plan, levels: list[int])
         levels.append(memory(server.pid, "VmRSS"))
 
 
-async def crowd(server: Server, plans: list[Plan]) -> list[int]:
+async def crowd(server: Server, plans: list[Plan], together: int) -> list[int]:
+    """Each visitor's tab stays open to the end."""
     levels: list[int] = []
+    places = asyncio.Semaphore(together)
+
+    async def in_turn(plan: Plan) -> None:
+        async with places:
+            await visit(browser, server, plan, levels)
+            print(f"{len(levels)} runs done, at a peak of {memory(server.pid, 'VmHWM')} MB.", file=sys.stderr)
+
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium(), args=FLAGS)
-        await asyncio.gather(*(visit(browser, server, each, levels) for each in plans))
+        await asyncio.gather(*map(in_turn, plans))
     return levels
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--visitors", type=int, default=20)
+    parser.add_argument("--together", type=int, help="How many act at once. By default, all do.")
     parser.add_argument("--runs", type=int, default=10, help="Training runs per visitor.")
     parser.add_argument(
         "--python", default=sys.executable, help="The server's Python, to try another build of torch."
@@ -131,7 +140,7 @@ def main() -> None:
         served(log := Path(folder) / "log", options.python) as server,
     ):
         start = time.perf_counter()
-        levels = asyncio.run(crowd(server, plans))
+        levels = asyncio.run(crowd(server, plans, options.together or len(plans)))
         took = time.perf_counter() - start
         print(f"{options.visitors} visitors saw their own numbers in {len(levels)} runs, in {took:.0f} s.")
         print(f"Errors in the server's log: {log.read_text().count('Traceback')}.")
