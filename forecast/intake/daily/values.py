@@ -50,7 +50,7 @@ def _with_decimal_mark(table: Table, metric: Metric, codes: np.ndarray, log: Log
     row = np.nanargmax(np.abs(both["point"] - both["comma"]))
     cell = quoted(table.grid.text(codes[row]))
     if (mark := log.wanted.decimal or _evident_mark(table, metric, both)) is None:
-        meanings = " or ".join(f"{values[row]:.15g}" for values in both.values())
+        meanings = " or ".join(f"{values[row]:.15g} ({name})" for name, values in both.items())
         raise InputError(
             f"Numbers such as {cell} in row {table.rows[row] + 1} could mean {meanings}. "
             "Choose the decimal mark.",

@@ -115,7 +115,9 @@ def unread_dates(sheets: list[Sheet]) -> InputError:
 
 def ask_encoding(problem: str) -> InputError:
     return InputError(
-        f"{problem} The file is not Unicode, so choose its encoding.", "encoding", list(CODE_PAGES)
+        f"{problem} The file is not Unicode, so choose its encoding, such as cp1252 or gbk.",
+        "encoding",
+        list(CODE_PAGES),
     )
 
 
