@@ -9,21 +9,62 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from forecast.channel.forecasts import farthest
 from forecast.channel.notebook import MOST_PER_WEEK, Plan
 from forecast.channel.periods import DAY, Projection
 from forecast.covariates import Covariates
 from forecast.errors import SettingsError
+from forecast.outlook.bands import Outlook
 from forecast.outlook.pretrained import drivers
 from forecast.phrases import counted, day_text
+from forecast.series import Kind
 
-_BREAK_DAYS = 28
+_BREAK_DAYS, _SMOOTH_DAYS = 28, 63
 
 
 class Planned(NamedTuple):
-    """The covariates with a plan's uploads, and its `words`, such as "With 2 uploads a week"."""
+    """The covariates with a plan's uploads, and its `words`, such as "With 2 uploads a week".
+
+    A plan for a pace also has the covariates of the present `habit`, and the same habit as `steady` dates.
+    """
 
     covariates: Covariates
     words: str
+    habit: Covariates | None = None
+    steady: Covariates | None = None
+
+    @classmethod
+    def of(cls, plan: Plan, covariates: Covariates, habit: Outlook) -> "Planned":
+        last, end = habit.history.index[-1].date(), habit.daily.index[-1].date()
+        pace = present_pace(covariates, habit.history)
+        plan = completed(plan, pace, last)
+        planned = cls(with_plan(covariates, plan, pace, last, end), f"With {_plan_text(plan, last)}")
+        if plan.kind != "weekly":
+            return planned
+        return planned._replace(
+            habit=covariates, steady=with_plan(covariates, Plan(per_week=pace), pace, last, end)
+        )
+
+    def outlook(self, views: pd.Series) -> Outlook:
+        """The forecast with the plan.
+
+        A model tells uploads on set days from a habit of as many. The days of a pace are made up here, so
+        that difference is taken out, and the present pace gives the present forecast.
+        """
+        outlook = farthest(views, self.covariates)
+        if self.habit is None or self.steady is None or outlook.kind != Kind.COUNT:
+            return outlook
+        totals = np.array([farthest(views, each).totals["median"] for each in (self.habit, self.steady)])
+        usual, steady = (
+            pd.DataFrame(np.diff(totals, prepend=0).T)
+            .rolling(_SMOOTH_DAYS, 1, center=True)
+            .sum()
+            .T.to_numpy()
+        )
+        factor = np.divide(usual, steady, out=np.ones_like(usual), where=steady > 0)
+        made = outlook.forecasts.distribution
+        logs = np.log1p(np.expm1(made.logs) * factor[:, None]).astype(made.logs.dtype)
+        return replace(outlook, forecasts=replace(outlook.forecasts, distribution=made._replace(logs=logs)))
 
 
 def present_pace(covariates: Covariates, history: pd.Series) -> float:
@@ -88,7 +129,7 @@ def pace_text(per_week: float) -> str:
     return f"{round(per_week, 1):g} upload{'s' * (round(per_week, 1) != 1)} a week"
 
 
-def plan_text(plan: Plan, last: date) -> str:
+def _plan_text(plan: Plan, last: date) -> str:
     """For a plan that is `completed`."""
     assert plan.per_week is not None and plan.break_from and plan.break_until
     if plan.kind == "weekly":

@@ -8,6 +8,7 @@ from forecast.channel import forecasts, goals, plans
 from forecast.channel.notebook import Goal, Notebook, Plan
 from forecast.covariates import Covariates
 from forecast.intake import Reading
+from forecast.resources import SAMPLE_FILES
 
 LAST, END = date(2024, 3, 31), date(2024, 4, 28)
 THURSDAYS = Covariates.of(uploads=pd.date_range("2024-01-04", LAST, freq="7D"), planned_until=LAST)
@@ -28,6 +29,19 @@ def test_a_plan_becomes_dates(daily):
     assert planned(pause) == ([4], date(2024, 4, 20))
     with pytest.raises(forecast.SettingsError, match="is over"):
         planned(Plan("break", break_from=date(2024, 1, 1), break_until=date(2024, 2, 1)))
+
+
+def test_the_present_pace_gives_the_present_forecast_and_more_gives_more():
+    reading = forecast.read(SAMPLE_FILES)
+    covariates = forecasts.with_uploads(Covariates(), reading, Notebook())
+    habit = forecasts.outlook_of(reading, covariates)
+    pace = plans.present_pace(covariates, habit.history)
+    none, same, more = (
+        plans.Planned.of(Plan(per_week=each), covariates, habit).outlook(reading.views).total(90).median
+        for each in (0, pace, 1)
+    )
+    assert none < same < more
+    assert same == pytest.approx(habit.total(90).median, rel=0.015)
 
 
 def test_typed_upload_dates_join_the_exports_once(daily):

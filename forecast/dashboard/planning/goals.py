@@ -11,7 +11,6 @@ from forecast.channel import forecasts, goals
 from forecast.channel.amounts import exact
 from forecast.channel.notebook import LONGEST_WINDOW, MOST_GOALS, Goal
 from forecast.channel.plans import Planned
-from forecast.covariates import Covariates
 from forecast.dashboard.parts import amount_field, note
 from forecast.dashboard.results import Results
 from forecast.dashboard.text import literal
@@ -64,10 +63,12 @@ def goals_panel(results: Results, planned: Planned | None) -> None:
     )
 
     @cache
-    def outlook(metric: str, covariates: Covariates) -> Outlook:
+    def outlook(metric: str, plan: Planned | None) -> Outlook:
+        if plan:
+            return plan.outlook(metrics[metric])
         if metric == reading.label:
-            return forecasts.outlook_of(reading, covariates)
-        return forecasts.farthest(metrics[metric], covariates)
+            return forecasts.outlook_of(reading, results.covariates)
+        return forecasts.farthest(metrics[metric], results.covariates)
 
     for place, goal in enumerate(shown):
         if goal.group == group:
@@ -89,7 +90,7 @@ def _answer(
     goal: Goal,
     series: pd.Series | None,
     so_far: float | None,
-    outlook: Callable[[str, Covariates], Outlook],
+    outlook: Callable[[str, Planned | None], Outlook],
     planned: Planned | None,
 ) -> None:
     need = goals.NEEDS.get(goal.need)
@@ -103,11 +104,11 @@ def _answer(
         return
 
     def compute() -> tuple[goals.Progress, goals.Progress | None]:
-        usual = goals.progress(goal, outlook(goal.metric, results.covariates), so_far)
-        if planned is None or usual.reached or outlook(goal.metric, planned.covariates).upload_worth is None:
+        usual = goals.progress(goal, outlook(goal.metric, None), so_far)
+        if planned is None or usual.reached or outlook(goal.metric, None).upload_worth is None:
             return usual, None
         return usual, goals.progress(
-            replace(goal, target=usual.target), outlook(goal.metric, planned.covariates), so_far
+            replace(goal, target=usual.target), outlook(goal.metric, planned), so_far
         )
 
     try:

@@ -44,11 +44,7 @@ def revenue(results: Results, planned: Planned | None) -> None:
 
     def compute() -> list[tuple[Projection, Projection | None]]:
         usual = forecasts.farthest(reading.series(metric), results.covariates)
-        other = (
-            forecasts.farthest(reading.series(metric), planned.covariates)
-            if planned and usual.upload_worth
-            else None
-        )
+        other = planned.outlook(reading.series(metric)) if planned and usual.upload_worth else None
         return [
             (periods.project(usual, period), periods.project(other, period) if other else None)
             for period in periods.calendar(usual)[:_SHOWN]

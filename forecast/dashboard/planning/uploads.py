@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from forecast.channel import forecasts, periods, plans
+from forecast.channel import periods, plans
 from forecast.channel.notebook import FIRST_DAY, LAST_DAY, MOST_PER_WEEK, Plan
 from forecast.charts import outlook as charts
 from forecast.dashboard.drawing import draw
@@ -58,7 +58,7 @@ def upload_plan(results: Results, habit: Outlook) -> plans.Planned | None:
 
 
 def _compared(results: Results, habit: Outlook, worth: float) -> plans.Planned | None:
-    label, last, end = results.channel.label, habit.history.index[-1].date(), habit.daily.index[-1].date()
+    label, last = results.channel.label, habit.history.index[-1].date()
     pace = plans.present_pace(results.covariates, habit.history)
     st.markdown(
         f"An upload has been worth about **{rough(worth, 2)} {literal(label.lower())}**. "
@@ -73,31 +73,24 @@ def _compared(results: Results, habit: Outlook, worth: float) -> plans.Planned |
             st.selectbox("Compare over", named, key="plan_period", persist_state="session", width=200)
         ]
     try:
-        covariates = plans.with_plan(results.covariates, plan, pace, last, end)
+        planned = plans.Planned.of(plan, results.covariates, habit)
     except SettingsError as error:
         st.info(literal(error), icon=":material/edit_calendar:")
         return None
-    planned = results.computed(
-        "plan", lambda: forecasts.farthest(results.channel.views, covariates), covariates
-    )
-    for news in planned.notes:
+    outlook = results.computed("plan", lambda: planned.outlook(results.channel.views), planned)
+    for news in outlook.notes:
         if news not in habit.notes:
             st.warning(literal(news), icon=":material/warning:")
-    words = f"With {plans.plan_text(plan, last)}"
     before = periods.project(habit, period._replace(before=None))
-    after = plans.against(periods.project(planned, period), before)
-    for place, name, projection in zip(
-        cards(2),
-        ("With your present habit", words),
-        (before, after),
-        strict=True,
-    ):
-        with place:
-            card(name, projection)
+    left, right = cards(2)
+    with left:
+        card("With your present habit", before)
+    with right:
+        card(planned.words, plans.against(periods.project(outlook, period), before))
     days = max((period.end - last).days, periods.USUAL_DAYS)
-    shown = habit.history, habit.daily[:days], planned.daily[:days], covariates.uploads, label
-    draw(results.remember("plan chart", lambda: charts.plan(*shown), covariates, days))
-    return plans.Planned(covariates, words)
+    shown = habit.history, habit.daily[:days], outlook.daily[:days], planned.covariates.uploads, label
+    draw(results.remember("plan chart", lambda: charts.plan(*shown), planned, days))
+    return planned
 
 
 def _controls(plan: Plan, last: date) -> None:
