@@ -79,7 +79,7 @@ def doubt(first: Score, second: Score, same_days: bool = True) -> tuple[Verdict,
         significant(ours - theirs) if same_days else significant(ours, theirs)
     )
     if not settled and (days < FEW_DAYS or gap > WIDE_GAP * size):
-        return Verdict.TOO_FEW, f"but over {counted(days, f'such {first.example}')} that could be chance"
+        return Verdict.TOO_FEW, f"but with only {counted(days, f'such {first.example}')} that could be chance"
     if len(first.misses) > 1 and not differs(first.by_seed, second.by_seed):
         return Verdict.UNCLEAR, "but other seeds could reverse that"
     return None if settled else (Verdict.UNCLEAR, f"but other {first.example}s could reverse that")

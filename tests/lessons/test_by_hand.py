@@ -39,6 +39,7 @@ def plain(latex):
         (r"\times", "*"),
         ("{,}", ""),
         (r"\,", ""),
+        (r"\;", ""),
         (r"\sqrt", "sqrt"),
         (r"\mathbf", ""),
         ("^", "**"),
@@ -60,7 +61,7 @@ def bold(working):
 def adds_up(formula):
     """Whether the sum before the last equals sign gives the number after it."""
     *_, arithmetic, result = formula.split("=")
-    return plain(arithmetic.split(r"\;")[-1]) == pytest.approx(plain(result), rel=0.02, abs=1e-9)
+    return plain(arithmetic.split(r"}\;")[-1]) == pytest.approx(plain(result), rel=0.02, abs=1e-9)
 
 
 def test_numbers_are_written_for_latex():

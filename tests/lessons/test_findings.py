@@ -75,7 +75,7 @@ def test_a_wide_gap_on_few_days_is_not_called_close():
     holidays = score("holidays", [299, 300, 301], [-280, -280, 560])
     found = lower("?", "The error", LOW, holidays, same_days=False)
     assert found.verdict is Verdict.TOO_FEW
-    assert "over 3 such days" in found.evidence
+    assert "with only 3 such days" in found.evidence
 
 
 def test_amounts_keep_their_sign_and_their_digits():

@@ -50,7 +50,7 @@ def plot(x: Axis, y: Axis, colours: dict[str, str], *marks: Marks, height: int =
             )
     chart = alt.layer(*layers)
     if steps := [int(rows["step"].max()) for rows in tables.values() if "step" in rows and len(rows)]:
-        slider = alt.binding_range(min=0, max=max(steps), step=1, name="Replay, step ")
+        slider = alt.binding_range(min=0, max=max(steps), step=1, name="Replay ")
         chart = chart.add_params(alt.param(name="upto", value=max(steps), bind=slider))
     return theme.figure(chart, height, **{name: rows for name, rows in tables.items() if len(rows)})
 
@@ -165,17 +165,17 @@ def uprights(xs: Any, colour: str = theme.ACTUAL, width: float = 1.5, opacity: f
     return Marks(pd.DataFrame({"x": xs}), lambda plain, _: [plain.mark_rule(**pen).encode(**ends)])
 
 
-def fitted(title: str, values: Any, room: float = 0.1) -> Axis:
+def spanning(title: str, values: Any, room: float = 0.1) -> Axis:
     """An axis for these values, whatever else is drawn on it."""
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     return Axis(title, (low - room * (high - low), high + room * (high - low)) if high > low else None)
 
 
-def error_axis(title: str, table: pd.DataFrame) -> Axis:
+def band_axis(title: str, table: pd.DataFrame) -> Axis:
     """For `bands`. It is logarithmic where a few large errors would flatten the rest."""
     if table["high"].max() > 8 * table["mean"].median() and table["low"].min() > 0:
         return Axis(title, (table["low"].min(), table["high"].max()), "log")
-    return fitted(title, table[["low", "high"]], 0.03)
+    return spanning(title, table[["low", "high"]], 0.03)
 
 
 def _long(wide: pd.DataFrame) -> pd.DataFrame:

@@ -59,8 +59,9 @@ class Stage(Controls, Generic[R]):
         def show(working: Working, content: Content) -> None:
             with picture:
                 _put(content)
-            # Unlike displayed formulas, those in a line wrap on a phone.
-            box.markdown("\n\n".join(rf"$\displaystyle {formula}$" for formula in working.formulas))
+            # Unlike displayed formulas, those in a line wrap on a phone: at operators, and at wide spaces.
+            formulas = (formula.replace(r"\;", r"\;\allowbreak ") for formula in working.formulas)
+            box.markdown("\n\n".join(rf"$\displaystyle {formula}$" for formula in formulas))
             box.markdown(f":material/arrow_forward: {working.remark}")
 
         with controls:

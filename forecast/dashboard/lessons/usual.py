@@ -3,7 +3,7 @@
 import pandas as pd
 
 from forecast.charts import theme
-from forecast.charts.lessons.plots import DATE, EPOCH, Axis, Marks, bands, dots, error_axis, lines, plot
+from forecast.charts.lessons.plots import DATE, EPOCH, Axis, Marks, band_axis, bands, dots, lines, plot
 from forecast.dashboard.lessons.controls import Controls
 from forecast.learning.config import LEARNING_RATES, SETTINGS
 from forecast.lessons.landscapes import LOSS, VALLEYS_SPAN, valleys_curve
@@ -29,7 +29,7 @@ def against_actual(
 def training_curves(curves: pd.DataFrame, colours: dict[str, str], along: str = "epoch") -> theme.Figure:
     table = curves[curves["split"] == "train"]
     x = EPOCH if along == "epoch" else Axis("Updates", form="log")
-    return plot(x, error_axis("Training error", table), colours, bands(table, along), height=380)
+    return plot(x, band_axis("Training error", table), colours, bands(table, along), height=380)
 
 
 def valleys_plot(colours: dict[str, str], *marks: Marks) -> theme.Figure:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from forecast.learning.config import Config
 from forecast.learning.run import Run
 from forecast.lessons.findings import Finding, Verdict, lower, number
 from forecast.lessons.lesson import Lesson, Result, Term
@@ -55,8 +56,8 @@ def forward(weights: Weights, x: np.ndarray, activation: str) -> tuple[np.ndarra
 
 
 def by_hand(study: Study, weights: Weights, activation: str, as_matrices: bool) -> tuple[Working, Sketch]:
-    data = study.examples(study.config(7, depth=0))
-    x, wanted = data.x[-1, :INPUTS].astype(float).round(2), round(float(data.y[-1]), 2)
+    data = study.examples(_config(study))
+    x, wanted = data.x[-1].astype(float).round(2), round(float(data.y[-1]), 2)
     (r, a, y), act = forward(weights, x, activation), SYMBOLS[activation]
     if as_matrices:
         formulas = [
@@ -85,7 +86,7 @@ def by_hand(study: Study, weights: Weights, activation: str, as_matrices: bool) 
 
 
 def experiment(study: Study, activation: str = "sigmoid") -> Iterator[Outcome]:
-    base = replace(study.config(7, activation=activation, epochs=40, learning_rate=0.01), window=INPUTS)
+    base = replace(_config(study), activation=activation)
     models: dict[str, Repeats] = {}
     learned = None
     for name, width in WIDTHS.items():
@@ -117,6 +118,10 @@ def weights_of(run: Run) -> Weights:
         part.double().numpy() for part in (hidden.weight[0].T, hidden.bias[0, 0], output.weight[0, :, 0])
     )
     return Weights(w, b, c, float(output.bias))
+
+
+def _config(study: Study) -> Config:
+    return replace(study.config(7, epochs=40, learning_rate=0.01), window=INPUTS)
 
 
 def _sketch(weights: Weights, x: np.ndarray, activation: str) -> Sketch:

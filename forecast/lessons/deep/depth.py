@@ -36,9 +36,9 @@ def by_hand(layers: int, value: float) -> Working:
     curves = [x, *(folded(count, x) for count in range(1, layers + 1))]
     trail = [round(curve[-1], 6) for curve in curves]
     formulas = [
-        rf"\text{{Each layer: }}\; v \to \mathrm{{relu}}(2v) - \mathrm{{relu}}(4v - 2) = "
-        rf"\mathrm{{relu}}({tex(2 * trail[-2])}) - \mathrm{{relu}}({tex(4 * trail[-2] - 2)}) = "
-        rf"{tex(trail[-1])}\text{{ in the last}}",
+        r"\text{Each layer: }\; v \to \mathrm{relu}(2v) - \mathrm{relu}(4v - 2)",
+        rf"\text{{The first: }}\; \mathrm{{relu}}({tex(2 * value)}) - \mathrm{{relu}}({tex(4 * value - 2)}) "
+        r"= " + tex(trail[1]),
         r"\text{Through them all: }\; " + r" \to ".join(map(tex, trail)),
     ]
     remark = (

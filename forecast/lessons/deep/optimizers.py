@@ -88,7 +88,7 @@ def _sum(key: str, g: np.ndarray, earlier: np.ndarray) -> str:
     if key == "rmsprop" and len(g) > 1:
         before = pd.Series(g[:-1] ** 2).ewm(alpha=1 - KEPT, adjust=False).mean().iloc[-1]
         squares = [product(KEPT, before), rf"{tex(1 - KEPT)} \times {squares[-1]}"]
-    return rf"{plain}/\sqrt{{{' + '.join(squares)}}}"
+    return rf"{plain}\,/\;\sqrt{{{' + '.join(squares)}}}"
 
 
 def experiment(study: Study, boost: float = 1.0) -> Iterator[Outcome]:

@@ -7,9 +7,9 @@ from forecast.charts.lessons.plots import (
     DATE,
     Axis,
     dots,
-    fitted,
     lines,
     plot,
+    spanning,
     strands,
 )
 from forecast.dashboard.lessons.stage import Stage, row
@@ -68,7 +68,7 @@ def show(stage: Stage[curves.Outcome]) -> None:
 
     def built(table: pd.DataFrame) -> theme.Figure:
         colours = {curves.TARGET: theme.ACTUAL, curves.SUM: theme.PREDICTED}
-        return plot(DATE, fitted(stage.channel.label, table[curves.TARGET]), colours, lines(table))
+        return plot(DATE, spanning(stage.channel.label, table[curves.TARGET]), colours, lines(table))
 
     def parts(table: pd.DataFrame) -> theme.Figure:
         marks = strands(table.iloc[:, :-1], _EARLIER), lines(table[units].to_frame(_NEWEST), 3)

@@ -7,9 +7,9 @@ from forecast.charts.lessons import bars, diagrams
 from forecast.charts.lessons.plots import (
     Axis,
     dots,
-    fitted,
     lines,
     plot,
+    spanning,
     strands,
 )
 from forecast.dashboard.lessons.stage import WHISKERS, Stage, row
@@ -35,7 +35,7 @@ def show(stage: Stage[activations.Outcome]) -> None:
         working, pieces = activations.one_unit(name, z, slope, bias)
         colours = _COLOURS | ({activations.PIECES: theme.ACTUAL} if len(pieces) else {})
         marks = strands(pieces, activations.PIECES), lines(working.lines), dots(working.dots, 110)
-        draw(working, plot(Axis("z"), fitted("Output and slope", working.lines), colours, *marks))
+        draw(working, plot(Axis("z"), spanning("Output and slope", working.lines), colours, *marks))
 
     task = (
         "A ReLU that is off might as well not be there. Move the inputs, and watch the network that is left."

@@ -18,8 +18,8 @@ _PARAMETER, _EQUAL = "One parameter", "Where they are equal"
 
 def show(stage: Stage[backpropagation.Outcome]) -> None:
     task = (
-        "A chain of two sigmoids should turn *x* = 1 into *y* = 1. Follow the numbers forward, and the δs "
-        "back."
+        "A chain of two sigmoids should turn *x* = 1 into *y* = 1. A δ is the loss's slope at a unit's sum. "
+        "Follow the numbers forward, and the δs back."
     )
     with stage.by_hand("a chain of three weights", task) as draw:
         w1, w2, w3 = (

@@ -20,7 +20,7 @@ def show(stage: Stage[depth.Outcome]) -> None:
     task = "A layer of two ReLUs folds the range from 0 to 1 onto itself. Add layers, and count the pieces."
     with stage.by_hand("fold a line", task) as draw:
         layers = stage.slider(
-            "Folding layers", range(1, depth.MOST_FOLDS + 1), 2, "Each folds what it is given."
+            "Folding layers", range(1, depth.MOST_FOLDS + 1), 3, "Each folds what it is given."
         )
         value = stage.between("The input", 0, 1, 0.01, 0.3, "The formulas follow this one.")
         working = depth.by_hand(layers, value)

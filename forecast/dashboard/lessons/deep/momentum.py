@@ -7,11 +7,11 @@ from forecast.charts.lessons.plots import (
     Axis,
     Marks,
     dots,
-    fitted,
     flags,
     lines,
     plot,
     regions,
+    spanning,
     trails,
 )
 from forecast.dashboard.lessons.stage import Stage, row
@@ -27,8 +27,8 @@ _BALLS = {name: OPTIMIZERS[name] for name in (momentum.PLAIN, momentum.CARRIED)}
 
 def show(stage: Stage[momentum.Outcome]) -> None:
     task = (
-        "Both balls start at the top left. Step them into the first valley, and find the least λ that gets "
-        "out."
+        "Both balls start at the top left, and *v* is the move. Step them into the first valley, and find "
+        "the least λ that gets out."
     )
     with stage.by_hand("roll out of a local minimum", task) as draw:
         step = stage.slider("Step", range(1, 41), 1, "The step that the formulas work out.")
@@ -51,7 +51,7 @@ def show(stage: Stage[momentum.Outcome]) -> None:
         return plot(Axis("w", (-1.6, 1.6)), Axis("b", (-1.6, 1.6)), _BALLS, *marks, height=360)
 
     def plateau(result: momentum.Outcome) -> theme.Figure:
-        axes = fitted("The sigmoid's bias", result.plateau.index, 0), fitted(LOSS, result.plateau)
+        axes = spanning("The sigmoid's bias", result.plateau.index, 0), spanning(LOSS, result.plateau)
         return plot(*axes, {LOSS: theme.ACTUAL} | _BALLS, lines(result.plateau), balls(result.plateau_paths))
 
     stage.by_machine("three places to get stuck, with your λ")

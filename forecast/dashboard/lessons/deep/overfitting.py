@@ -9,12 +9,12 @@ from forecast.charts.lessons import bars
 from forecast.charts.lessons.plots import (
     EPOCH,
     Axis,
+    band_axis,
     bands,
     dots,
-    error_axis,
-    fitted,
     lines,
     plot,
+    spanning,
     uprights,
 )
 from forecast.dashboard.lessons.stage import BANDS, WHISKERS, Stage, row
@@ -43,7 +43,7 @@ def show(stage: Stage[overfitting.Outcome]) -> None:
             dots(working.dots[[overfitting.VALIDATION]], 25),
             dots(working.dots[[overfitting.TRAINING]], 110),
         )
-        draw(working, plot(Axis("x"), fitted("y", working.dots), colours, *points, lines(working.lines)))
+        draw(working, plot(Axis("x"), spanning("y", working.dots), colours, *points, lines(working.lines)))
 
     task = (
         "Both pull a weight toward zero at every update. Try a large weight, then a small one. η is "
@@ -93,7 +93,7 @@ def _learning_curves(model: str, curves: pd.DataFrame) -> theme.Figure | None:
     if table.empty:
         return None
     best = table[table["split"] == "validation"].set_index("epoch")["mean"].idxmin()
-    axes = EPOCH._replace(span=(0, curves["epoch"].max())), error_axis("Error", curves)
+    axes = EPOCH._replace(span=(0, curves["epoch"].max())), band_axis("Error", curves)
     return plot(
         *axes,
         theme.SPLIT_COLOURS,
