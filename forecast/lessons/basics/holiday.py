@@ -15,7 +15,7 @@ from forecast.lessons.study import Study
 from forecast.lessons.working import ACTUAL, YOURS, Working, product, round_step, tex
 from forecast.phrases import day_text
 
-BLIND, TOLD = "Past views only", "With the calendar"
+BLIND, TOLD = "Past days only", "With the calendar"
 KINDS = ("Special days", "Other days")
 FEWEST_TO_LEARN, FEWEST_TO_JUDGE = 3, 2
 BEFORE, AFTER = pd.Timedelta(days=10), pd.Timedelta(days=7)
@@ -120,7 +120,7 @@ def _findings(
         *_on_the_day(days, day, ordinary.mean),
         lower(
             "Are special days harder to predict?",
-            "From past views alone, the error",
+            "From past days alone, the error",
             ordinary,
             replace(blind.score_on("special days", marked), preposition="on"),
             same_days=False,
@@ -129,7 +129,7 @@ def _findings(
             "Is it the missing input that is to blame?",
             "On the special days, the error",
             told.score_on("the calendar", marked),
-            blind.score_on("past views only", marked),
+            blind.score_on("past days only", marked),
         ),
     )
 
