@@ -158,6 +158,7 @@ def test_only_momentum_leaves_the_plateau_the_saddle_and_the_local_minimum(year)
 
 def test_yesterday_says_nothing_about_noise(noise):
     assert answer(finished(surface, noise), "repeat yesterday") is Verdict.DISAGREES
+    assert answer(finished(steps, noise), "a day late") is Verdict.DISAGREES
 
 
 def test_units_add_up_to_the_curve_and_each_one_helps(year):

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from forecast.lessons.basics.line import POWERS, Line, pairs, repeats_yesterday
-from forecast.lessons.findings import Finding, Score, Verdict, lower, number, verdict
+from forecast.lessons.findings import Finding, Score, lower, number, verdict
 from forecast.lessons.lesson import MOMENT, Lesson, Result, Term
 from forecast.lessons.study import Study
 from forecast.lessons.working import ACTUAL, YOURS, Working, factor, product, round_step, tex
@@ -72,7 +71,7 @@ def experiment(study: Study, w: float = 1.0, b: float | None = None, loss: str =
     ]
     findings = (
         repeats_yesterday(*best),
-        _shifted(later, predicted),
+        _shifted(best[0]),
         lower("Is it worse on days that it never saw?", "Its loss", scores[0], scores[1], same_days=False),
     )
     method = (
@@ -93,13 +92,13 @@ def _errors(days: pd.DataFrame, w: float, b: float, loss: str) -> pd.Series:
     return (days["actual"] - b - w * days["yesterday"]).abs() ** POWERS[loss]
 
 
-def _shifted(days: pd.DataFrame, predicted: pd.Series) -> Finding:
-    before, same = (float(np.abs(predicted - days[name]).mean()) for name in ("yesterday", "actual"))
+def _shifted(w: float) -> Finding:
+    share = round(100 * w)
+    copied = f"{share}% of each rise and dip" if share > 0 else "none of a rise or a dip"
     return Finding(
         "Is its forecast the actual curve, a day late?",
-        Verdict.UNCLEAR if 0.75 * same < before <= same or not same else verdict(before < same),
-        f"On the later days the forecast is on average {number(before)} away from the day before, and "
-        f"{number(same)} away from the day that it is for.",
+        verdict(share >= 50),
+        f"It sees only yesterday, so it foresees no turn. It copies {copied} on the day after.",
     )
 
 
