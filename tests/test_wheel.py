@@ -22,4 +22,4 @@ def test_the_wheel_carries_the_whole_app(tmp_path):
     shown = subprocess.run(
         [sys.executable, "-c", VISIT], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
-    assert shown.stdout == "bundled 0 Next 7 days\n", shown.stderr
+    assert shown.stdout == "bundled 0 March 2021\n", shown.stderr

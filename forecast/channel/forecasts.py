@@ -82,8 +82,8 @@ def replayed(
         raise InputError(
             "A new video is forecast from your earlier ones, and has no track record of its own."
         )
-    known = replace(covariates, uploads=(), planned_until=None).keywords
-    return replay(reading.views, model=model, baselines=baselines, **known)
+    known = replace(covariates, planned_until=None).keywords
+    return replay(reading.views, model=model, baselines=baselines, planned=False, **known)
 
 
 def trust(reading: Reading, covariates: Covariates, model: "Model | None" = None) -> str:

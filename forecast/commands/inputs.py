@@ -22,11 +22,8 @@ def channel(options: Namespace) -> ChannelFile:
     found = open_channel(list(map(source, options.files)), **corrections(options))
     say(*found.reading.notes)
     name = getattr(options, "name", None) or found.notebook.name
-    changed = {
-        "covariates": _joined(found.covariates, covariates(options)),
-        "notebook": replace(found.notebook, name=name),
-    }
-    return replace(found, **changed)
+    known = _joined(found.covariates, covariates(options))
+    return replace(found, covariates=known, notebook=replace(found.notebook, name=name))
 
 
 def opened(file: str, corrections: dict[str, Any], given: Covariates) -> tuple[Reading, Covariates]:

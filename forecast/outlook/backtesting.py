@@ -73,7 +73,12 @@ def cross_validate(
 
 
 def _crossed(
-    request: Request, named: Iterable[Named], windows: int, step: int, workers: int | None = 1
+    request: Request,
+    named: Iterable[Named],
+    windows: int,
+    step: int,
+    workers: int | None,
+    planned: bool = True,
 ) -> tuple[pd.DataFrame, dict[Hashable, str]]:
     """The table of all series and cutoffs, and the reason for each series that has no row in it."""
     actual: dict[Hashable, np.ndarray] = {}
@@ -91,7 +96,8 @@ def _crossed(
                 ):
                     totals = {Kind.LEVEL: days - history.values[origin - 1], Kind.RATE: days * np.nan}
                     actual[name, origin] = np.stack([days, totals.get(history.kind, days.cumsum())], -1)
-                    yield (name, origin), history.until(origin)
+                    earlier = history.until(origin)
+                    yield (name, origin), earlier if planned else earlier.unplanned()
 
     keys: list[Any] = []
     failed: dict[Hashable, str] = {}
@@ -218,7 +224,9 @@ def replay(
     kind: str | None = None,
     model: "Run | Model | None" = None,
     baselines: bool = True,
+    planned: bool = True,
 ) -> Replay:
+    """Unless the uploads were `planned`, each forecast knows only those up to its cutoff."""
     history = History.of(views, Covariates.of(country, events, uploads), kind).settled()
     if days is None:
         days = 28 if len(_origins(history.values, 28, _ENOUGH_ORIGINS, 28)) == _ENOUGH_ORIGINS else 7
@@ -231,7 +239,9 @@ def replay(
     }
     tables = {}
     for method, forecaster in methods.items():
-        tables[method], failed = _crossed(Request(forecaster, days), [("", history)], windows, step)
+        tables[method], failed = _crossed(
+            Request(forecaster, days), [("", history)], windows, step, 1, planned
+        )
         if failed:
             raise InputError(failed[""])
     # All methods are judged on the same days, so a cutoff too early for one is left out for all.

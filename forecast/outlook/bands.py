@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,17 +10,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from forecast.calendars import holiday_names
-from forecast.covariates import Event
 from forecast.days import day_number, day_of, parse_day
 from forecast.errors import SettingsError
-from forecast.outlook import paths
-from forecast.outlook.forecasters import Forecaster, Forecasts, checked_levels, run
+from forecast.outlook import attribution, paths
+from forecast.outlook.forecasters import Forecaster, Forecasts, checked_levels
 from forecast.outlook.history import History, interpolated
 from forecast.outlook.notes import notes
 from forecast.outlook.paths import RANGE
-from forecast.outlook.pretrained.drivers import FITTED_DAYS, lifts
-from forecast.outlook.schedule import UPLOADS, schedule
 from forecast.phrases import day_text, quoted, views_text
 from forecast.series import Kind
 
@@ -29,7 +25,6 @@ if TYPE_CHECKING:
 
 COLUMNS = ["low", "median", "high"]
 TABLE_COLUMNS = [*COLUMNS, *(f"total_{name}" for name in COLUMNS)]
-HOLIDAYS = "Holidays"
 
 
 class Total(NamedTuple):
@@ -146,32 +141,12 @@ class Outlook:
     @cached_property
     def effects(self) -> pd.DataFrame:
         """By date, what the holidays, the uploads and each kind of event that lie ahead add to the median."""
-        past, known, end = self._past, self._past.covariates, self._dates[-1].date()
-        today, without = day_of(past.last_day), {}
-        if known.country:
-            without[HOLIDAYS] = replace(known, country=None)
-        for name in schedule(past, FITTED_DAYS).names:
-            kept = [event for event in known.events if event.kind != name or event.day <= today]
-            uploads = tuple(day for day in known.uploads if name != UPLOADS or day <= today)
-            # An event of no size says that the list is complete up to its day.
-            without[name] = replace(known, events=(*kept, Event(end, name, 0)), uploads=uploads)
-        table = pd.DataFrame(index=self._dates)
-        for name, covariates in without.items():
-            other = run(self.forecaster, [replace(past, covariates=covariates)], len(table))
-            table[name] = self.daily["median"] - other.quantiles([0.5])[0][0, :, 0]
-        if known.country:
-            table[HOLIDAYS] = table[HOLIDAYS].where(holiday_names(known.country, table.index) != "", 0.0)
-        return table
+        return attribution.effects(self.forecaster, self._past, self.daily["median"])
 
     @cached_property
     def upload_worth(self) -> float | None:
-        """What an upload has added on average, over its first weeks. None where the past cannot tell."""
-        past, units = self._past.settled().as_counts()
-        if UPLOADS not in (listed := schedule(past, FITTED_DAYS)).names:
-            return None
-        found = lifts(past.values[-FITTED_DAYS:], listed.sizes, listed.planned_days)
-        worth = found.worth[listed.names.index(UPLOADS)] * units.size
-        return float(worth) if worth > 0 else None
+        """What an upload adds over its first weeks, going by the past ones. None where they cannot tell."""
+        return attribution.upload_worth(self._past)
 
     def plot(self) -> "alt.TopLevelMixin":
         """The dashboard's chart: the recent days, and the forecast with its range."""

@@ -62,6 +62,11 @@ class History:
             self, values=self.values[:origin], last_day=self.first_day + int(origin) - 1, counted=True
         )
 
+    def unplanned(self) -> Self:
+        """Without the uploads that lie ahead."""
+        uploads = tuple(day for day in self.covariates.uploads if day_number(day) <= self.last_day)
+        return replace(self, covariates=replace(self.covariates, uploads=uploads, planned_until=None))
+
     def settled(self) -> Self:
         """Without the last days, if they are not counted yet."""
         if self.counted or self.kind is not Kind.COUNT or not (days := uncounted(self.values)):
@@ -78,7 +83,7 @@ class History:
         if lowest == highest and len(known) >= _FEWEST_FOR_CONSTANT:
             return self.counting(np.ones_like(values), 1.0), Units(size=float(lowest), constant=True)
         # A rare large loss is cut off, as it would shrink all the other days to nothing.
-        offset = -2 * min(np.quantile(known[-364:], 0.01, method="lower"), 0) if lowest < 0 else 0.0
+        offset = -min(np.quantile(known[-364:], 0.005, method="lower"), 0) if lowest < 0 else 0.0
         size, whole = 1.0, bool((known == np.rint(known)).all())
         if not whole:
             step = np.diff(np.unique(np.append(known[-91:], 0).round(9))).min(initial=1)

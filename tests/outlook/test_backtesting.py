@@ -108,3 +108,12 @@ def test_a_short_history_is_replayed_by_the_week_or_not_at_all(sample):
     assert replay(sample[:28]).actual.shape == (2, 7)
     with pytest.raises(forecast.InputError, match="too short to tell"):
         forecast.backtest(sample[:18])
+
+
+def test_a_replay_can_keep_later_uploads_from_each_forecast(sample):
+    uploads = sample.index[5:300:11]
+    last = replay(sample[:300], 28, uploads=uploads, planned=False, baselines=False).forecasts(PRETRAINED)[
+        -28:
+    ]
+    then = forecast.predict(sample[:272], uploads=uploads[uploads < sample.index[272]])
+    np.testing.assert_allclose(last[["low", "median", "high"]], then.daily, atol=1)

@@ -68,9 +68,9 @@ def test_days_that_are_not_counted_yet_are_left_out(ending, own):
 
 
 def test_tiny_counts_add_up():
-    views, _ = channel(lambda d, t: 0.25, 600)
-    total = forecast.predict(views, 120).total(120)
-    assert total.low < 30 < total.high < 80
+    draws = [channel(lambda d, t: 0.25, 600, seed=seed)[0] for seed in range(7)]
+    low, median, high = np.median([forecast.predict(views, 120).total(120) for views in draws], 0)
+    assert low < 30 < high < 70 and median == pytest.approx(30, rel=0.3)
 
 
 def test_cents_are_forecast_like_the_same_number_of_views():
@@ -85,9 +85,9 @@ def test_a_silent_channel_is_not_expected_to_outdo_its_past():
 
 
 def test_a_net_metric_keeps_its_losses():
-    gained, lost = (channel(lambda d, t, rate=rate: rate, seed=rate)[0] for rate in (4, 7))
-    outlook = forecast.predict(gained - lost, 60)
-    low, median, high = outlook.total(60)
+    nets = [channel(lambda d, t: 4, seed=n)[0] - channel(lambda d, t: 7, seed=n + 9)[0] for n in range(7)]
+    low, median, high = np.median([forecast.predict(net, 60).total(60) for net in nets], 0)
+    outlook = forecast.predict(nets[0], 60)
     assert outlook.kind == "net" and low < -180 < high < 0
     assert median == pytest.approx(-180, rel=0.3)
     assert outlook.reach(100) == (None, None, None)

@@ -33,7 +33,7 @@ def test_it_shows_the_api_numbers(visit, sample):
     }
     assert "totals were typically within" in text(app)
     app.session_state["trust"] = True
-    errors = forecast.backtest(sample, country="TW")["mae"]
+    errors = forecast.backtest(sample, country="TW", uploads=uploads, planned=False)["mae"]
     shown = app.run().table[0].value["Single days"]
     assert [cell.split()[2] for cell in shown] == [f"{error:,.0f}" for error in errors]
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from forecast.outlook.paths import MOST_DAYS, SCORES, SURPRISES
 from forecast.outlook.pretrained import dynamics, nanstats, seasons
-from forecast.outlook.pretrained.dates import YEAR
 from forecast.outlook.pretrained.inputs import Inputs, columns, join, shown
 from forecast.outlook.pretrained.nanstats import zeroed
 
@@ -54,7 +53,10 @@ def describe(views: np.ndarray, last_days: np.ndarray, ahead: np.ndarray) -> Inp
     by_week = shown(columns(years[0], *seasons.consensus(years)))
     run_up = days[:, 7 * week_starts[:, None] + np.arange(-14, 0)].transpose(1, 0, 2) - offsets
 
-    tomorrow, fit, noise = dynamics.autoregression(days)
+    guess, fit, noise = dynamics.autoregression(logs.reshape(count, HISTORY), scale)
+    latest = zeroed(columns(*(nanstats.mean(days[:, -n:]) for n in (1, 3, 7))))
+    tomorrow = join((guess - lift[:, :1] - centre) / scale, latest)
+    two_levels, about_step = dynamics.step(days)
     slopes, explained = dynamics.trends(levels)
     spans = np.stack([nanstats.quantiles(days[:, -n:], _QUANTILES) for n in (7, 28, 91, 364)], 1)
     length = HISTORY - np.isfinite(days).argmax(1)
@@ -72,31 +74,36 @@ def describe(views: np.ndarray, last_days: np.ndarray, ahead: np.ndarray) -> Inp
         "quantiles": shown(spans.reshape(count, -1)),
         "roughness": shown(dynamics.roughness(days)),
         "trends": join(shown(slopes * 7 * dynamics.TREND_WEEKS), explained, -np.log(1.002 - explained) / 2),
+        "step": join(shown(two_levels), about_step),
         "repetition": dynamics.repetition(levels, residuals, in_week / scale[..., None]),
-        "calendar": seasons.calendar(last_days + 1)[0],
+        "calendar": seasons.calendar(last_days + 1).inputs,
         "size": join(
             np.minimum(centre, 12) / 4 - 1.5, np.log(scale) + 1.5, np.log(length)[:, None] / 2 - 2.5
         ),
         "zeros": columns(*((views[:, -n:] == 0).mean(1) * 3 for n in (7, 56))),
-        "small counts": np.log(columns(*(nanstats.mean(views[:, -n:]) for n in (28, 364))).clip(0.01, 3)) / 2,
+        "small counts": _small_counts(views[:, -364:]),
     }
 
+    dates = seasons.calendar(last_days[:, None] + 1 + ahead)
     week, weekday = ahead // 7 + 12, ahead % 7
     horizon, reach = (table.take(ahead, 0) for table in _horizon_tables())
     # Terms and holidays recur on the same weekday, or on the same date.
-    same_weekday, same_date = (seasons.past_years(days, ahead, year) - offsets for year in (364, YEAR))
-    dated = seasons.past_years(residuals, ahead, YEAR)
+    same_weekday, _ = seasons.past_years(days, residuals, ahead, 364 * seasons.YEARS_BACK)
+    same_date, dated = seasons.past_years(days, residuals, ahead, dates.anniversaries)
+    same_weekday, same_date = same_weekday - offsets, same_date - offsets
     of_weekday = join(
         columns(scaled_lift, scaled_lift.min(1, keepdims=True) - scaled_lift),
         profiles,
         residuals[:, -14:].reshape(count, 2, 7).mT,
     )
-    steady = join(tomorrow, spans[:, 1:, 2], spans[:, 2:3, 0])
+    # The first days start from the autoregression, so that the network has only to improve on it.
+    carried = tomorrow[:, :1] * np.exp(ahead / np.float32(-2))
+    steady = join(np.zeros_like(centre), tomorrow[:, 1:], spans[:, 1:, 2], spans[:, 2:3, 0], two_levels)
     guesses = {
-        "level": np.broadcast_to(shown(steady)[:, None], (*ahead.shape, steady.shape[1])),
+        "level": shown(steady[:, None] - carried[..., None]),
         "trend": shown((slopes * explained**2)[:, None] * reach),
         "weekday": shown(of_weekday)[rows, weekday],
-        "day of the month": shown(seasons.day_of_month(residuals, last_days, ahead)),
+        "day of the month": shown(seasons.day_of_month(residuals, last_days, dates.day_of_month)),
         "week of the year": by_week[rows, week],
         "day of the year": shown(
             columns(
@@ -108,11 +115,11 @@ def describe(views: np.ndarray, last_days: np.ndarray, ahead: np.ndarray) -> Inp
             )
         ),
     }
-    centres = centre + lift[rows, weekday]
+    centres = centre + lift[rows, weekday] + scale * carried
     known_years = np.isfinite(years).sum(0, dtype=np.float32)
     facts = {
         "horizon": horizon,
-        "calendar": seasons.calendar(last_days[:, None] + 1 + ahead)[0],
+        "calendar": dates.inputs,
         "weeks around": join(by_week[:, :-2, :2], by_week[:, 2:, :2])[rows, week - 1],
         "years known": columns(known_years / 2, np.minimum(known_years, 1))[rows, week],
         "size": np.exp(-centres.clip(0) / 2)[..., None] * 2,
@@ -135,6 +142,13 @@ def _units(days: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         away.mean(1) / 8,
     ]
     return centre, np.maximum.reduce([scale, *changes])[:, None]
+
+
+def _small_counts(views: np.ndarray) -> np.ndarray:
+    """Where most days are zero, log views say little: the mean rates, and how clumped the views are."""
+    rates = columns(*(nanstats.mean(views[:, -n:]) for n in (28, 91, 364)))
+    clumping = nanstats.mean(np.minimum(views, 100) ** 2) / (rates[:, -1] + 1e-3) - rates[:, -1]
+    return np.log(join(rates.clip(0.01, 3), clumping[:, None].clip(0.5, 20))) * [0.5, 0.5, 0.5, 1]
 
 
 @cache

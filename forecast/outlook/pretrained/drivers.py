@@ -29,7 +29,7 @@ class Lifts(NamedTuple):
     """All are in views. The arrays by day run over the MOST_DAYS ahead, or for `without` over the history.
 
     `planned` (days, fits) is what the drivers will add, and `habitual` what they would at their recent
-    rate. `worth` is each driver's mean lift for one occurrence, NaN where the past cannot tell it.
+    rate. `telling` marks the drivers whose past shows a lift clearly.
     `activity` and `evidence` are inputs of the plan network.
     """
 
@@ -38,7 +38,7 @@ class Lifts(NamedTuple):
     habitual: np.ndarray
     floor: float
     quiet_and_busy: np.ndarray
-    worth: np.ndarray
+    telling: np.ndarray
     activity: np.ndarray
     evidence: np.ndarray
 
@@ -87,7 +87,6 @@ def lifts(views: np.ndarray, drivers: np.ndarray, planned_days: np.ndarray) -> L
     explained, misses = slopes[:, :-7] @ past[:-7], y - slopes @ past
     signal, noise = (np.vecdot(weights, part**2) for part in (explained, misses))
     clarity = signal / (noise + 1e-9) * weights.sum(1)
-    worth = unit * slopes[2, :-7].reshape(len(drivers), -1) @ _SHAPES.sum(1)
     evidence = join(
         np.log1p(clarity) / 2 - 1,
         np.log(
@@ -108,14 +107,15 @@ def lifts(views: np.ndarray, drivers: np.ndarray, planned_days: np.ndarray) -> L
         np.log1p(columns(every[seen:], every[seen - 1 : -1], np.append(every[seen + 1 :], 0))),
         listed[:, seen:].mean(0)[:, None],
     )
-    told = (clarity[2] > 12) & ((drivers[:, :seen] > 0).sum(1) >= 3)
+    each = (slopes[2, :-7, None] * past[:-7]).reshape(len(drivers), len(_SHAPES), -1).sum(1) ** 2 @ weights[2]
+    telling = (clarity[2] * each > 12 * each.sum()) & ((drivers[:, :seen] > 0).sum(1) >= 3)
     return Lifts(
         without,
         lift[:, seen:].T,
         unit * slopes[1, :-7] @ x_usual[:, seen:],
         _latest(without, 14, lows[1]),
         quiet_and_busy,
-        np.where(told, worth, np.nan),
+        telling,
         activity,
         evidence,
     )

@@ -1,6 +1,7 @@
 """What a channel did before on the same weekday, day of the month and time of year, and the calendar."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from forecast.outlook.pretrained.nanstats import zeroed
 YEARS_BACK = np.arange(1, 5)
 _PROFILE_WEEKS = (52, 12, 4)
 _MONTHS = 12
+_LONE_SPIKE = 3
 _QUARTILES = np.array([0.25, 0.5, 0.75], np.float32)
 
 
@@ -34,24 +36,32 @@ def weekday_profiles(in_week: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return lift, medians
 
 
-def day_of_month(residuals: np.ndarray, last_days: np.ndarray, ahead: np.ndarray) -> np.ndarray:
-    """For each day ahead, the median of that day in past months, and what they agree on."""
+def day_of_month(residuals: np.ndarray, last_days: np.ndarray, coming: np.ndarray) -> np.ndarray:
+    """For each `coming` day of the month, its median in past months, and what they agree on."""
     rows = np.arange(len(residuals))[:, None]
     back = np.stack([_same_day_of_month(day) for day in last_days.tolist()])
     past = residuals.take((rows[..., None] + 1) * residuals.shape[1] - 1 - back)
     low, middle, high = np.moveaxis(nanstats.quantiles(past, _QUARTILES), -1, 0)
     enough = np.isfinite(past[..., 1])
     table = columns(middle, agreed(low, high)) * enough[..., None]
-    return table[rows, calendar(last_days[:, None] + 1 + ahead)[1]]
+    return table[rows, coming]
 
 
-def past_years(days: np.ndarray, ahead: np.ndarray, year: float) -> np.ndarray:
-    """Each day ahead, one to four years of this length before: (years, series, days ahead)."""
+def past_years(
+    days: np.ndarray, residuals: np.ndarray, ahead: np.ndarray, lags: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Both as they were `lags` (..., YEARS_BACK) before each day ahead: (years, series, days ahead).
+
+    A spike is cut down to little more than what the other years bear out, as a viral day has no anniversary.
+    """
     count, length = days.shape
-    places = (length - np.round(year * YEARS_BACK).astype(int))[:, None, None] + ahead
+    places = np.moveaxis(length + ahead[..., None] - lags, -1, 0)
     # A day that is a year or more ahead has no counterpart last year, so it takes the year before.
     places[0] = np.where(places[0] < length, places[0], places[1])
-    return days.take(places + length * np.arange(count)[:, None])
+    then, spikes = (each.take(places + length * np.arange(count)[:, None]) for each in (days, residuals))
+    borne_out = np.where(np.isfinite(spikes).sum(0) > 1, np.fmin.reduce(spikes), 0).clip(0)
+    excess = np.maximum(spikes - borne_out - _LONE_SPIKE, 0)
+    return then - excess, spikes - excess
 
 
 def consensus(years: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -67,15 +77,22 @@ def agreed(low: np.ndarray, high: np.ndarray) -> np.ndarray:
     return np.maximum(low, 0) + np.minimum(high, 0)
 
 
-def calendar(days: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each day's place in the week and the year as inputs, and its day of the month."""
+class Calendar(NamedTuple):
+    """By day: its place in the week and the year as `inputs`, and the days since its date in past years."""
+
+    inputs: np.ndarray
+    day_of_month: np.ndarray
+    anniversaries: np.ndarray
+
+
+def calendar(days: np.ndarray) -> Calendar:
     first = days.min() // 4096 * 4096
-    inputs, of_month = _calendar_table(int(first), int(days.max() // 4096 + 1) * 4096)
-    return inputs.take(days - first, 0), of_month.take(days - first)
+    table = _calendar_table(int(first), int(days.max() // 4096 + 1) * 4096)
+    return Calendar(*(part.take(days - first, 0) for part in table))
 
 
 @lru_cache(maxsize=8)
-def _calendar_table(first: int, end: int) -> tuple[np.ndarray, np.ndarray]:
+def _calendar_table(first: int, end: int) -> Calendar:
     dates = dates_of(np.arange(first, end))
     angles = 2 * np.pi * dates.day_of_year[:, None] * np.array([1, 2, 3]) / YEAR
 
@@ -90,13 +107,15 @@ def _calendar_table(first: int, end: int) -> tuple[np.ndarray, np.ndarray]:
         near(dates.from_easter, [-3, 0.5, 6], [6, 2, 7]),
         near(dates.day_of_year, [120], [1]),
     )
-    return inputs, dates.day_of_month
+    months = np.arange(first, end).astype("datetime64[D]").astype("datetime64[M]")[:, None]
+    lags = months.astype("datetime64[D]") - (months - 12 * YEARS_BACK).astype("datetime64[D]")
+    return Calendar(inputs, dates.day_of_month, lags.astype(int))
 
 
 @lru_cache(maxsize=4096)
 def _same_day_of_month(last_day: int) -> np.ndarray:
     """How many days before `last_day` each day of the month fell, the last _MONTHS times: (31, _MONTHS)."""
-    of_month = calendar(last_day - np.arange(700))[1]
+    of_month = calendar(last_day - np.arange(700)).day_of_month
     order = np.argsort(of_month, kind="stable")
     return order[np.searchsorted(of_month[order], np.arange(31))[:, None] + np.arange(_MONTHS)].astype(
         np.int16

@@ -6,7 +6,7 @@ import numpy as np
 
 from forecast.outlook.paths import MOST_DAYS
 from forecast.outlook.pretrained import channel as channel_inputs
-from forecast.outlook.pretrained import plan, video
+from forecast.outlook.pretrained import plan, seasons, video
 from forecast.outlook.pretrained.channel import padded
 from forecast.outlook.pretrained.dates import dates_of
 from forecast.outlook.pretrained.drivers import FITTED_DAYS, lifts
@@ -36,7 +36,7 @@ def channel_batch(random: np.random.Generator, channels: int = 10, cuts: int = 1
     views, listed = map(np.stack, zip(*(channel(random, dates) for _ in range(channels)), strict=True))
     owner = np.repeat(np.arange(channels), cuts)
     size, latest = len(owner), _LIFETIME - MOST_DAYS
-    length = np.exp(np.interp(random.random(size), [0, 0.14, 0.55, 1], np.log([7, 56, 400, 1900]))).astype(
+    length = np.exp(np.interp(random.random(size), [0, 0.12, 0.55, 1], np.log([7, 56, 400, 1900]))).astype(
         int
     )
     # An export covers the channel's whole life, or only its latest days.
@@ -50,8 +50,9 @@ def channel_batch(random: np.random.Generator, channels: int = 10, cuts: int = 1
     histories = padded(
         [listed[row, stop - days : stop] for row, stop, days in zip(owner, end, length, strict=True)]
     )
-    ahead = _some_days(random, len(owner))
-    inputs = channel_inputs.describe(histories, first_day + end - 1, ahead)
+    last_days = first_day + end - 1
+    ahead = np.column_stack([_some_days(random, len(owner)), _anniversary(random, histories, last_days)])
+    inputs = channel_inputs.describe(histories, last_days, ahead)
     # A predictable channel's errors are small in these units, but matter as much to its owner.
     weights = _urgency(ahead) * (0.7 * np.exp(-inputs.summary["noise"])).clip(0.4, 2.5)
     return Batch(inputs, ahead, views[owner[:, None], end[:, None] + ahead], weights)
@@ -63,31 +64,34 @@ def plan_batch(
     """Histories with their uploads and events, and a plan that mostly covers all the days ahead."""
     first_day, latest = int(random.integers(14_600, 20_000)), FITTED_DAYS + 200
     dates = dates_of(np.arange(first_day, first_day + latest + MOST_DAYS))
-    histories, ends, futures, fits = [], [], [], []
+    histories, ends, futures, fits, assumed = [], [], [], [], []
     for _ in range(channels):
         views, listed, drivers, turns = driven_channel(random, dates)
-        turns = turns[(turns > 14) & (turns < latest)]
         for _ in range(cuts):
-            # A plan matters most where it departs from the past.
-            at_turn = len(turns) and random.random() < 0.45
-            end = (
-                max(14, random.choice(turns) - int(random.exponential(5)))
-                if at_turn
-                else random.integers(14, latest)
-            )
+            planned = random.choice([MOST_DAYS, 0, int(random.integers(1, 90))], p=[0.65, 0.2, 0.15])
+            end = int(random.integers(14, latest))
+            if (
+                planned == MOST_DAYS
+                and len(near := turns[(turns > 14) & (turns < latest)])
+                and random.random() < 0.5
+            ):
+                # A plan matters most where it departs from the past.
+                end = max(14, random.choice(near) - int(random.exponential(5)))
             start = max(0, end - int(min(FITTED_DAYS, np.exp(random.uniform(np.log(20), np.log(2500))))))
             used = drivers[drivers[:, start:end].any(1), start : end + MOST_DAYS]
             if len(used) and np.isfinite(listed[end - 1]):
-                planned = random.choice([MOST_DAYS, 0, int(random.integers(1, 90))], p=[0.7, 0.15, 0.15])
                 histories.append(listed[start:end])
                 fits.append(lifts(histories[-1], used, np.full(len(used), planned)))
                 ends.append(end)
+                # Past the plan the habit is assumed, so days after it has changed teach less.
+                assumed.append(max(planned, (turns[turns >= end] - end).min(initial=MOST_DAYS)))
                 futures.append(views[end : end + MOST_DAYS])
     ahead = _some_days(random, len(ends))
     last_days = first_day + np.array(ends) - 1
     blind = channel_network(channel_inputs.describe(padded(histories), last_days, ahead))
     inputs = plan.describe(channel_network, blind, last_days, ahead, fits)
-    return Batch(inputs, ahead, np.take_along_axis(np.stack(futures), ahead, 1), _urgency(ahead))
+    weights = (60 / np.maximum(ahead, 60)) ** 0.6 * np.where(ahead < np.array(assumed)[:, None], 1, 0.3)
+    return Batch(inputs, ahead, np.take_along_axis(np.stack(futures), ahead, 1), weights)
 
 
 def video_batch(random: np.random.Generator, channels: int = 20, cuts: int = 6) -> Batch:
@@ -113,6 +117,15 @@ def _some_days(random: np.random.Generator, count: int) -> np.ndarray:
     return random.integers(_DAY_EDGES[:-1], _DAY_EDGES[1:], (count, len(_DAY_EDGES) - 1))
 
 
+def _anniversary(random: np.random.Generator, histories: np.ndarray, last_days: np.ndarray) -> np.ndarray:
+    """A day ahead whose date stood out last year. Few random days would show whether such a thing recurs."""
+    ahead = np.arange(90)
+    then = ahead - seasons.calendar(last_days[:, None] + 1 + ahead).anniversaries[..., 0]
+    logs = [np.log1p(np.take_along_axis(histories, then + shift, 1)) for shift in (0, -7, 7)]
+    odd = np.nan_to_num(np.abs(seasons.agreed(*np.sort([logs[0] - logs[1], logs[0] - logs[2]], 0))))
+    return ((odd + 0.01) * random.uniform(0.5, 1, odd.shape)).argmax(1)
+
+
 def _urgency(ahead: np.ndarray) -> np.ndarray:
     """Tomorrow matters most, and far days are mostly noise."""
-    return (1 + 1.5 * np.exp(-ahead / 1.2)) * (30 / np.maximum(ahead, 30)) ** 0.6
+    return (1 + 3 * np.exp(-ahead / 1.2)) * (30 / np.maximum(ahead, 30)) ** 0.6

@@ -19,14 +19,14 @@ def channel(random: np.random.Generator, dates: Dates) -> tuple[np.ndarray, np.n
 def audience(draw: Draws, dates: Dates) -> np.ndarray:
     """The views to be expected on each day."""
     kinds = (_creator, _reference, _site, _account, _evergreen, _calm)
-    kind = kinds[draw.random.choice(len(kinds), p=[0.29, 0.24, 0.16, 0.1, 0.05, 0.16])]
+    kind = kinds[draw.random.choice(len(kinds), p=[0.28, 0.25, 0.16, 0.09, 0.04, 0.18])]
     level, lift = kind(draw, dates)
     lift = (lift - np.median(lift)).clip(-12, 9)
-    if draw.chance(0.85 if kind is _calm else 0.07):
+    if tiny := draw.chance(0.25 if kind is _calm else 0.005):
+        level = draw.scale(0.02, 2)
+    if draw.chance((0.03 if tiny else 0.92) if kind is _calm else 0.06):
         lift += regular(draw, dates).clip(max=10)
-    if draw.chance(0.2 if kind is _calm else 0.03):
-        level = draw.scale(0.02, 3)
-    return level * np.exp(lift)
+    return level * np.exp(lift * (draw.between(0, 1) if tiny else 1))
 
 
 def _creator(draw: Draws, dates: Dates) -> tuple[float, np.ndarray]:
@@ -48,7 +48,9 @@ def _creator(draw: Draws, dates: Dates) -> tuple[float, np.ndarray]:
         lift += _launch(draw)
     if draw.chance(0.15):
         lift += _eras(draw)
-    return draw.scale(1, 1e5), lift + _jitter(draw, unrest)
+    # A channel that someone keeps up and measures grows more often than not.
+    lift += np.arange(draw.days) / 365 * draw.random.normal(0.3, 0.5)
+    return draw.scale(2, 1e5 if draw.chance(0.85) else 1e7), lift + _jitter(draw, unrest)
 
 
 def _reference(draw: Draws, dates: Dates) -> tuple[float, np.ndarray]:
@@ -93,6 +95,7 @@ def _account(draw: Draws, dates: Dates) -> tuple[float, np.ndarray]:
     extra = draw.scale(0.5, 12) * np.convolve(sizes, shape)[: draw.days]
     extra += bursts.waves(draw, draw.scale(0.3, 6), draw.scale(0.5, 4))
     lift += np.log1p(extra) + _drift(draw, unrest) + _jitter(draw, unrest)
+    lift += np.arange(draw.days) / 365 * draw.random.normal(0.3, 0.5)
     return draw.scale(3, 1e4), lift + _eras(draw) * draw.chance(0.1)
 
 
@@ -102,6 +105,7 @@ def _calm(draw: Draws, dates: Dates) -> tuple[float, np.ndarray]:
     if draw.chance(0.7):
         week = draw.random.standard_normal(7)[dates.weekday] * draw.scale(0.03, 0.3) * draw.chance(0.65)
     drift = _drift(draw, draw.scale(0.01, 0.4)) * draw.chance(0.7)
+    drift += np.log1p(bursts.spikes(draw, draw.scale(0.2, 2), draw.scale(1, 20))) * draw.chance(0.3)
     return draw.scale(20, 1e5), week + drift + draw.noise() * draw.scale(0.01, 0.25)
 
 
@@ -115,9 +119,9 @@ def _evergreen(draw: Draws, dates: Dates) -> tuple[float, np.ndarray]:
 
 def _drift(draw: Draws, unrest: float) -> np.ndarray:
     """The slow changes of the log level."""
-    drift = np.cumsum(draw.noise(0.2)) * draw.scale(0.003, 0.02)
+    drift = np.cumsum(draw.noise(0.2)) * draw.scale(0.004, 0.03)
     drift += draw.wander(draw.scale(8, 90), 0.2) * draw.scale(0.04, 0.2)
-    drift += np.cumsum(draw.wander(draw.scale(40, 500))) * draw.scale(0.0001, 0.0015)
+    drift += np.cumsum(draw.wander(draw.scale(40, 500))) * draw.scale(0.0001, 0.002)
     for day in draw.moments(draw.scale(0.1, 2)):
         end = day + int(draw.scale(5, 120)) if draw.chance(0.4) else None
         drift[day:end] += draw.random.standard_normal() * draw.scale(0.08, 0.5)
@@ -131,8 +135,14 @@ def _drift(draw: Draws, unrest: float) -> np.ndarray:
 
 def _jitter(draw: Draws, unrest: float) -> np.ndarray:
     """The day-to-day changes of the log level."""
-    jitter = draw.wander(draw.scale(0.8, 6), draw.between(0, 0.3)) * draw.scale(0.04, 0.16)
-    jitter += draw.noise(draw.between(0, 0.3)) * draw.scale(0.008, 0.14)
+    jitter = draw.wander(draw.scale(0.8, 8), draw.between(0, 0.3)) * draw.scale(0.04, 0.2)
+    jitter += draw.noise(draw.between(0, 0.3)) * draw.scale(0.005, 0.12)
+    if draw.chance(0.55):
+        # A good day spills into the next, as time zones differ.
+        jitter = (jitter + draw.between(0.1, 1) * np.roll(jitter, 1)) / 1.3
+    if draw.chance(0.4):
+        # And it comes back a week later, as with a weekly class or show.
+        jitter += sum(np.roll(jitter, 7 * weeks) * 0.6**weeks for weeks in (1, 2, 3)) * draw.between(0, 0.6)
     jitter += draw.between(0, 1.5) * np.maximum(jitter, 0) ** 2
     return unrest * jitter * np.exp(draw.between(0, 0.5) * draw.wander(draw.scale(5, 200)))
 
@@ -154,7 +164,9 @@ def _eras(draw: Draws) -> np.ndarray:
 
 def counts(draw: Draws, rate: np.ndarray) -> np.ndarray:
     """Whole views. They come in clumps, since one viewer watches several videos."""
-    clump = draw.scale(0.1 if draw.chance(0.8) else 0.01, 3 if draw.chance(0.7) else 25)
+    clump = draw.scale(0.1, 3 if draw.chance(0.7) else 25) * (
+        0.02 if draw.chance(0.6 if rate.max() < 5 else 0.1) else 1
+    )
     views = draw.random.poisson(draw.random.gamma(rate / clump, clump)).astype(np.float32)
     if draw.chance(0.15):
         # The counter fails for a day, and sometimes makes up for it on the next.

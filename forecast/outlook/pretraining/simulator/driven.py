@@ -23,14 +23,14 @@ def driven_channel(random: np.random.Generator, dates: Dates) -> Driven:
     draw = Draws(random, len(dates.weekday))
     floor = audience(draw, dates)
     # An even audience leaves the uploads as nearly all that happens.
-    calm = draw.between(0, 1) if draw.chance(0.65) else 1.0
+    calm = max(0, draw.between(-0.2, 1)) if draw.chance(0.65) else 1.0
     typical = np.median(floor) + 0.1
     floor = typical * (floor / typical) ** calm * np.exp(draw.scale(0.01, 0.15) * draw.noise())
     extra, drivers, turns = np.zeros(draw.days), [], []
-    for _ in range(1 + draw.chance(0.15)):
+    for _ in range(1 + draw.chance(0.25)):
         turns.append(np.sort(draw.moments(draw.scale(0.7, 8))))
         sizes = _schedule(draw, dates, turns[-1])
-        if draw.chance(0.7):
+        if draw.chance(0.62):
             lift, sizes = _uploads(draw, sizes)
         else:
             lift, sizes = _events(draw, sizes)
@@ -66,7 +66,7 @@ def _uploads(draw: Draws, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     crowding = (1 + 4 * smooth(sizes, 5)) ** -(draw.between(0, 0.6) * draw.chance(0.5))
     shape = bursts.fade(draw) if draw.chance(0.55) else draw.between(0.05, 0.85) ** bursts.AGES
     size = draw.scale(0.1, 10) if draw.chance(0.8) else draw.scale(10, 300)
-    heights = sizes * size * np.exp(appeal) * crowding
+    heights = sizes ** draw.between(0.4, 1) * size * np.exp(appeal) * crowding
     # Some take off a day late, and some of their viewers stay.
     late = heights * (draw.random.random(draw.days) < draw.between(0, 0.6) * draw.chance(0.5))
     lift = np.convolve(heights - late + np.roll(late, 1), shape)[: draw.days]
@@ -81,7 +81,7 @@ def _events(draw: Draws, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     sizes = np.minimum(np.convolve(sizes, np.ones(int(draw.scale(1, 1.5 if draw.chance(0.7) else 12)))), 1)[
         : draw.days
     ]
-    if draw.chance(0.4):
+    if draw.chance(0.5):
         sizes = sizes * np.exp(draw.between(0.2, 0.9) * draw.wander(draw.scale(0.3, 20)))
     harmful = draw.chance(0.15)
     keep = 0 if harmful or draw.chance(0.45) else draw.between(0.1, 0.8)

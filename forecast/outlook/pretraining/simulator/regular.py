@@ -11,7 +11,7 @@ CLOSED = -30.0
 def regular(draw: Draws, dates: Dates) -> np.ndarray:
     """One or a few of the patterns."""
     kinds = (_changing_week, _closed_days, _monthly, _yearly, _slopes, _steps, _silences)
-    odds = np.array([0.17, 0.09, 0.15, 0.17, 0.2, 0.16, 0.06])
+    odds = np.array([0.15, 0.08, 0.13, 0.2, 0.2, 0.19, 0.05])
     chosen = draw.random.choice(len(kinds), 1 + draw.random.binomial(2, 0.25), replace=False, p=odds)
     return np.sum([kinds[index](draw, dates) for index in chosen], 0)
 
@@ -76,8 +76,8 @@ def _slopes(draw: Draws, dates: Dates) -> np.ndarray:
 
 
 def _steps(draw: Draws, dates: Dates) -> np.ndarray:
-    spell = _spells(draw, draw.scale(0.7, 3))
-    return (draw.scale(0.25, 0.9) * draw.random.standard_normal(spell[-1] + 1)).cumsum()[spell]
+    spell = _spells(draw, draw.scale(0.8, 4))
+    return (draw.scale(0.35, 1.2) * draw.random.standard_normal(spell[-1] + 1)).cumsum()[spell]
 
 
 def _silences(draw: Draws, dates: Dates) -> np.ndarray:

@@ -26,9 +26,11 @@ def rhythm(draw: Draws, dates: Dates, work: float, terms: float) -> np.ndarray:
     # Some weekends are quieter than others, and each weekday's own habit changes over the months.
     weekend = weekend * (1 + draw.scale(0.02, 0.2) * draw.wander(draw.scale(2, 20)))
     quirks = draw.random.standard_normal(7)[dates.weekday] * draw.scale(0.004, 0.06)
-    if draw.chance(0.35):
-        habits = np.stack([draw.wander(draw.scale(30, 400)) for _ in range(7)])
-        quirks += habits[dates.weekday, np.arange(draw.days)] * draw.scale(0.01, 0.1)
+    if draw.chance(0.6):
+        # One path, cut into seven, gives each weekday a value for each week.
+        days = np.arange(draw.days)
+        habits = draw.wander(draw.scale(3, 60))[dates.weekday * (draw.days // 7) + days // 7 - 1]
+        quirks += habits * draw.scale(0.01, 0.15)
     year_end = _span(dates.from_christmas, draw.between(-9, -2), draw.between(7, 13), draw.between(2, 8))
     year_end_drop = max(work, 0) * draw.between(0.3, 1.1) + draw.between(-0.05, 0.12)
     feast = np.isin(dates.from_christmas, (-1, 0, 6, 7)) * draw.between(0, 0.12 + 0.3 * abs(work))
