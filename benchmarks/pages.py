@@ -21,7 +21,7 @@ from forecast.resources import ROOT
 
 _REPEATS = 3
 _LARGE = "videos and groups"
-_CREATORS_PAGES = {"Videos": "Part 4", "Plan": "Goal", "Breakdown": "Breakdown", "Data": "What was read"}
+_CREATORS_PAGES = {"Videos": "At day 30", "Plan": "Goal", "Breakdown": "Breakdown", "Data": "What was read"}
 # Notes the time when a chart is first drawn after `text` is on the page, and when the script then ends.
 _WATCH = """([text, idle]) => {
     const start = performance.now(), marks = {};
@@ -86,7 +86,7 @@ def first_chart(browser: Browser, root: Path, log: Path) -> float:
         start = time.perf_counter()
         with served(log, root=root, local=True) as server:
             page.goto(server.url, wait_until="commit")
-            page.wait_for_function("chart => document.querySelector(chart)", arg=CHART)
+            page.wait_for_function("chart => document.querySelector(chart)", arg=CHART, timeout=120_000)
             return time.perf_counter() - start
 
 

@@ -21,7 +21,7 @@ Add a fresh export each week, or exports of other metrics and breakdowns: they a
 Exports from Google Analytics, Search Console, Meta, TikTok, Spotify and Wikimedia work too, as does
 any sheet with a date and a count. The server holds your files in memory for your visit, and never saves them.
 """
-_UPLOADER_PIXELS = 250
+_UPLOADER_PIXELS = 240
 _GONE = "The server no longer holds your file: it was unused for long, or memory ran short. Upload it again."
 
 
