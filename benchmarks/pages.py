@@ -11,7 +11,7 @@ from itertools import product
 from pathlib import Path
 
 import psutil
-from playwright.sync_api import Browser, FilePayload, Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.browser import CHART, FLAGS, IDLE, UPLOAD, chromium, served
 from benchmarks.channels import SIZES, by_content, by_group, simulated
@@ -20,6 +20,7 @@ from forecast.lessons.catalog import LESSONS, ORDER
 from forecast.resources import ROOT
 
 _REPEATS = 3
+_FILES = tempfile.TemporaryDirectory()
 _LARGE = "videos and groups"
 _CREATORS_PAGES = {"Videos": "At day 30", "Plan": "Goal", "Breakdown": "Breakdown", "Data": "What was read"}
 # Notes the time when a chart is first drawn after `text` is on the page, and when the script then ends.
@@ -75,8 +76,9 @@ def link(page: Page, name: str) -> Callable[[], None]:
 
 
 def dropped(page: Page, name: str, data: bytes) -> Callable[[], None]:
-    file: FilePayload = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
-    return partial(page.set_input_files, UPLOAD, file)
+    # From a path, as Playwright is slow to hand bytes to the browser.
+    (path := Path(_FILES.name) / name).write_bytes(data)
+    return partial(page.set_input_files, UPLOAD, path)
 
 
 def first_chart(browser: Browser, root: Path, log: Path) -> float:

@@ -31,7 +31,7 @@ _ICON = '<svg viewBox="0 0 8 8"><path d="m0 7 3-4 2 2 3-4" fill="none" stroke="#
 _STYLE = """<style>
 .stMainBlockContainer {padding: 3.75rem min(2rem, 4vw) 4rem; max-width: 78rem}
 .stSidebar[data-collapsed=false] {width: 12.5rem !important; min-width: 0}
-.st-key-bar_uploader section {flex-flow: row nowrap; align-items: center}
+.st-key-bar_uploader section {flex-direction: row !important; align-items: center !important}
 .st-key-bar_buttons {row-gap: 0}
 .st-key-bar_buttons button[kind=tertiary] {min-height: 2rem}
 [class*=st-key-browser] {display: none}
