@@ -5,6 +5,7 @@ import streamlit as st
 from forecast.dashboard.frame import keeping
 from forecast.dashboard.frame.channel_bar import channel_bar
 from forecast.dashboard.hosting.internals import this_run
+from forecast.dashboard.hosting.memory import release
 from forecast.dashboard.hosting.startup import prepare, warm_up
 from forecast.dashboard.hosting.store import tidy
 from forecast.dashboard.text import literal
@@ -59,6 +60,7 @@ def main() -> None:
         raise RuntimeError(type(error).__name__).with_traceback(error.__traceback__) from None
     finally:
         guest.store.reweigh(beside=guest.notebook)
+        release()
         warm_up()
 
 

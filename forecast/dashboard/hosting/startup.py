@@ -18,7 +18,7 @@ from forecast.importing import lasting_imports
 from forecast.resources import APP
 
 _FOR_THE_FIRST_PAGE = ("forecast.dashboard.page", "forecast.dashboard.forecasting.chart")
-_FOR_TRAINING = ("torch", "scipy.stats", "forecast.dashboard.training.panels", "forecast.lessons.catalog")
+_FOR_TRAINING = ("torch", "scipy.stats", "forecast.dashboard.training.panels")
 # The browser draws the first page in this time.
 _PAUSE_SECONDS = 1.5
 _once = threading.Lock()
