@@ -8,4 +8,5 @@ APP = ROOT / "app.py"
 SAMPLE = ROOT / "data" / "simulated_channel.csv"
 SAMPLE_FILES = [SAMPLE, *sorted((ROOT / "data").glob("simulated_*.zip"))]
 WEIGHTS = ROOT / "data" / "pretrained"
+DATE_WORDS = ROOT / "data" / "date_words.json"
 SAMPLE_COUNTRY = "TW"

@@ -31,13 +31,17 @@ def error_unit(views: pd.Series) -> str:
 
 def significant(a: Sample, b: Sample = (0, 0)) -> bool:
     """Whether the means differ by Welch's test at the 5% level. Without `b`, whether `a`'s differs from 0."""
-    # This import takes half a second, which a first page need not wait for.
-    from scipy.stats import ttest_ind_from_stats
+    # A first page need not wait for this import. `scipy.stats` would take 40 MB more.
+    from scipy.special import stdtr
 
     if min(len(a), len(b)) < 2:
         return False
-    moments = [value for each in (a, b) for value in (np.mean(each), np.std(each, ddof=1), len(each))]
-    return bool(ttest_ind_from_stats(*moments, equal_var=False).pvalue < 0.05)
+    gap, counts = abs(np.mean(a) - np.mean(b)), np.array([len(a), len(b)])
+    variances = np.array([np.var(a, ddof=1), np.var(b, ddof=1)]) / counts
+    if not (variance := variances.sum()):
+        return bool(gap > 0)
+    freedom = 1 / ((variances / variance) ** 2 / (counts - 1)).sum()
+    return bool(2 * stdtr(freedom, -gap / np.sqrt(variance)) < 0.05)
 
 
 def differs(a: Sample, b: Sample) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 import torch
-from scipy.signal import lfilter
 from torch import Tensor
 
 from forecast.learning.network import Network, Record, Shape
@@ -33,7 +32,7 @@ def channel(random: np.random.Generator, days: int) -> np.ndarray:
         return float(np.exp(random.uniform(np.log(low), np.log(high))))
 
     def fading(pushes: np.ndarray, memory: float) -> np.ndarray:
-        return lfilter([1], [1, -np.exp(-1 / memory)], pushes)
+        return np.convolve(pushes, np.exp(-np.arange(min(days, 40 * memory)) / memory))[:days]
 
     week = np.resize(random.normal(0, size(0.02, 0.8), 7), days)
     drift = fading(random.standard_t(3, days) * size(0.005, 0.1), 60)

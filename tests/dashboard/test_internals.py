@@ -90,6 +90,23 @@ def test_a_job_stops_when_its_visitor_leaves():
     assert ran(script).session_state["steps"] == ["begun"]
 
 
+def test_a_callback_is_finished_although_the_visitor_has_acted_again():
+    def script():
+        import streamlit as st
+        from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+        from forecast.dashboard.hosting.internals import finish_callbacks
+
+        def keep():
+            get_script_run_ctx().script_requests.request_stop()
+            st.session_state["kept"] = st.session_state["goal"]
+
+        finish_callbacks()
+        st.text_input("Goal", key="goal", on_change=keep)
+
+    assert ran(script).text_input[0].input("1,000").run().session_state["kept"] == "1,000"
+
+
 def test_a_page_runs_on_the_thread_of_the_frame_and_a_deep_link_finds_the_frame():
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60).switch_page("pages/data.py")
     for _ in range(2):

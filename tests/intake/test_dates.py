@@ -1,10 +1,12 @@
+import json
 from datetime import datetime
 
 import pandas as pd
 import pytest
 from babel.dates import format_date
 
-from forecast.intake.cells.months import LANGUAGES
+from forecast.intake.cells.months import LANGUAGES, standard_names
+from forecast.resources import DATE_WORDS
 from tests.intake.files import assert_reads, channel, read, refusal, rows, text, totals, wide, workbook
 
 VIEWS = channel()
@@ -258,3 +260,7 @@ def test_a_mistyped_date_is_mended_by_its_neighbours(slips, direction):
 def test_a_gap_of_a_year_is_no_slip():
     views = pd.concat([channel(60, "2022-01-01"), channel(60, "2023-03-02")])
     assert_reads(totals(views), views.asfreq("D"))
+
+
+def test_the_stored_names_of_months_and_days_are_the_standards():
+    assert json.loads(DATE_WORDS.read_bytes()) == standard_names()

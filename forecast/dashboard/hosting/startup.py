@@ -11,14 +11,14 @@ from importlib import import_module
 from threadpoolctl import threadpool_limits
 
 from forecast.dashboard import THREADS
-from forecast.dashboard.hosting.internals import keep_uploads_in_memory, server_started, skip_console_check
+from forecast.dashboard.hosting import internals
 from forecast.dashboard.hosting.limits import file_limits
 from forecast.dashboard.hosting.memory import share_one_heap
 from forecast.importing import lasting_imports
 from forecast.resources import APP
 
 _FOR_THE_FIRST_PAGE = ("forecast.dashboard.page", "forecast.dashboard.forecasting.chart")
-_FOR_TRAINING = ("torch", "scipy.stats", "forecast.dashboard.training.panels")
+_FOR_TRAINING = ("torch", "scipy.special", "forecast.dashboard.training.panels")
 # The browser draws the first page in this time.
 _PAUSE_SECONDS = 1.5
 _once = threading.Lock()
@@ -47,8 +47,9 @@ def warm_up() -> None:
 @cache
 def _prepare() -> None:
     share_one_heap()
-    skip_console_check()
-    keep_uploads_in_memory(2 * file_limits().bytes)
+    internals.skip_console_check()
+    internals.finish_callbacks()
+    internals.keep_uploads_in_memory(2 * file_limits().bytes)
     # On a cold server, a deep link runs a page's own imports before this package's first line.
     arrow = import_module("pyarrow")
     arrow.set_memory_pool(arrow.system_memory_pool())
@@ -64,7 +65,7 @@ def _warm_up() -> None:
 
 def _load_first_page() -> None:
     # The server comes first, so that the browser loads Streamlit's scripts in the meantime.
-    while not server_started():
+    while not internals.server_started():
         time.sleep(0.02)
     with _once:
         _load(_FOR_THE_FIRST_PAGE)

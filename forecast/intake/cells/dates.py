@@ -122,7 +122,7 @@ def _months(patterns: list[Pattern]) -> list[int | None]:
         return sum(len(p.codes) for p, month in zip(patterns, months, strict=True) if month is None)
 
     worded = left = unexplained(best)
-    # Languages take time to load, so a title or two with a number in it must not start the search.
+    # Trying every language takes time, so a title or two with a number in it must not start the search.
     promising = worded > 2 or any(_WORDED_DATE.fullmatch(pattern.text) for pattern in patterns)
     for code in LANGUAGES if worded else ():
         months = list(map(language(code).month, words))

@@ -1,8 +1,15 @@
-"""The words in dates, in the languages that the platforms export in."""
+"""The words in dates, in the languages that the platforms export in.
 
+After a change to LANGUAGES, `python -m forecast.intake.cells.months` writes their names anew.
+"""
+
+import json
 import re
+from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
+
+from forecast.resources import DATE_WORDS
 
 LANGUAGES = re.findall(
     r"\w+",
@@ -18,6 +25,7 @@ _FILLERS = frozenset(
 )
 # Spellings of spreadsheets that the standard lacks.
 _EXTRA = {"de": {"mrz": 3, "jänner": 1, "jän": 1}, "nl": {"mrt": 3}, "es": {"set": 9, "setiembre": 9}}
+Names = dict[str, dict[str, dict[str, int]]]
 
 
 class Language(NamedTuple):
@@ -53,22 +61,40 @@ def named_months(texts: list[str]) -> list[int]:
 
 @cache
 def language(code: str) -> Language:
-    from babel import Locale, localedata
-
-    locale = Locale(code)
-
-    def words(names: dict, widths: tuple[str, ...]) -> list[tuple[str, int]]:
-        forms = [names[context][width] for context in ("format", "stand-alone") for width in widths]
-        pairs = [(name, key) for form in forms for key, name in form.items() if not re.search(r"\d", name)]
-        return [(word, key) for name, key in pairs for word in words_of(name)]
-
-    named = words(dict(locale.months), ("wide", "abbreviated"))
+    names = _stored_names()[code]
+    named = [(word, key) for name, key in names["months"].items() for word in words_of(name)]
     months = {word: key for word, key in named if word not in _FILLERS} | _EXTRA.get(code, {})
     for word, key in list(months.items()):
         # Spreadsheets cut names to three or four letters, and Hebrew joins "in" to the month.
         for other in (f"ב{word}",) if code == "he" else (word[:3], word[:4]):
             if all(month == key for name, month in months.items() if name.startswith(other)):
                 months[other] = key
-    weekdays = frozenset(word for word, _ in words(dict(locale.days), ("wide", "abbreviated", "short")))
-    localedata.clear_caches()  # Babel would keep all that it knows of these languages, 50 MB in all.
+    weekdays = frozenset(word for name in names["days"] for word in words_of(name))
     return Language(months, weekdays, _FILLERS.union(months, weekdays))
+
+
+@cache
+def _stored_names() -> Names:
+    return json.loads(DATE_WORDS.read_bytes())
+
+
+def standard_names() -> Names:
+    """From Unicode's CLDR. Babel takes a second and 40 MB to load them all, so the reader keeps a copy."""
+    from babel import Locale
+
+    def numbered(names: Mapping, *widths: str) -> dict[str, int]:
+        forms = [names[context][width] for context in ("format", "stand-alone") for width in widths]
+        return {name: key for form in forms for key, name in form.items() if not re.search(r"\d", name)}
+
+    return {
+        code: {
+            "months": numbered(Locale(code).months, "wide", "abbreviated"),
+            "days": numbered(Locale(code).days, "wide", "abbreviated", "short"),
+        }
+        for code in LANGUAGES
+    }
+
+
+if __name__ == "__main__":
+    lines = (f'"{code}": {json.dumps(names, ensure_ascii=False)}' for code, names in standard_names().items())
+    DATE_WORDS.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
