@@ -27,6 +27,7 @@ RANGE = (0.1, 0.5, 0.9)
 # The surprises: of one day, fading in this many days, adding up as a random walk, and lasting.
 _FADES = (3, 15)
 SURPRISES = len(_FADES) + 3
+_WALK = SURPRISES - 2
 
 
 class Distribution(NamedTuple):
@@ -46,6 +47,16 @@ def correlations(days: np.ndarray) -> np.ndarray:
     walk = np.sqrt(np.minimum(first, second) / np.maximum(first, second))
     kinds = [apart == 0, *(np.exp(-apart / fade) for fade in _FADES), walk, np.ones_like(walk)]
     return np.stack(kinds, -3, dtype=np.float32)
+
+
+def with_lasting_tails(made: Distribution) -> Distribution:
+    """Where the upper tail ahead dwarfs tomorrow's, it is the chance of a change, such as a channel waking.
+
+    That falls to a few paths for many days. Left to each day's own noise, it would lift every path's total.
+    """
+    tail = made.logs[..., -2, None].clip(0, 40)
+    moved = 0.9 * (1 - 2 * np.exp(tail[..., :1, :] - tail)).clip(0)
+    return made._replace(shares=made.shares * (1 - moved) + moved * (np.arange(SURPRISES) == _WALK))
 
 
 def ordered_counts(logs: np.ndarray) -> np.ndarray:

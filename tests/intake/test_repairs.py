@@ -127,3 +127,13 @@ def test_a_running_total_of_quiet_days(counts):
     views = 0 * VIEWS + counts
     views.iloc[:2] = 1
     assert_reads(totals(views.cumsum()), views[1:], "running total")
+
+
+def test_days_without_a_visit_are_zero_in_every_metric():
+    visits = 0 * VIEWS + np.random.default_rng(0).poisson(1.5, len(VIEWS))
+    visits.iloc[[0, -3, -2, -1]] = 2
+    table = pd.DataFrame({"Visits": visits, "Bounces": visits // 2})[visits > 0]
+    data = table.astype(int).to_csv(index_label="Date").encode()
+    chosen = read(data, metric="Bounces")
+    assert chosen.views.tolist() == read(data).metrics["Bounces"].tolist() == (visits // 2).tolist()
+    assert any(note.startswith("Read as zero") for note in chosen.notes)

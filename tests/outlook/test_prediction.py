@@ -167,3 +167,10 @@ def test_an_own_model_forecasts_with_ranges(sample):
     assert forecast.predict(sample[:900], 28, model=forecast.load(forecast.save(run.model))).daily.equals(
         outlook.daily
     )
+
+
+def test_the_chance_of_waking_does_not_lift_every_future_of_a_quiet_channel(daily):
+    t = np.arange(200)
+    rate = 0.4 + 3000 * 0.8**t + 60 * np.isin(t, [20, 70, 120])
+    histories = [daily(np.random.default_rng(seed).poisson(rate)) for seed in range(12)]
+    assert 12 < np.median([forecast.predict(views, 30).total(30).median for views in histories]) < 30

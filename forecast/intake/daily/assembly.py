@@ -11,7 +11,7 @@ from forecast.errors import InputError
 from forecast.intake.corrections import Corrections, Log
 from forecast.intake.daily.columns import Column, Daily
 from forecast.intake.daily.kinds import stated_kind
-from forecast.intake.daily.trimming import Days, as_series, wanted_range
+from forecast.intake.daily.trimming import ZERO_NOTE, Days, as_series, wanted_range, with_gaps_settled
 from forecast.intake.layout.audience import chosen_metric
 from forecast.intake.layout.candidates import Candidate
 from forecast.intake.layout.metrics import Metric, in_file_order
@@ -32,8 +32,10 @@ def table_reading(
     groups, metric = found.groups, chosen_metric(found.metrics, log)
     column = Column.of(found, metric, log)
     chosen = selection(groups, found.days, column.values, stated_kind(metric, log) != Kind.RATE, log)
-    daily = column.daily(groups.rows_of(chosen.summed), today, log)
+    daily = column.daily(rows := groups.rows_of(chosen.summed), today, log)
     days = daily.days
+    if metric is not found.metrics[0] and log.wanted.gaps is None and log.chosen.get("gaps") == "missing":
+        days = _with_gaps_of_the_audience(found, rows, daily, today, log)
     if whole is not None:
         # A small group's zero does not show that a day is uncounted, but the sum of all groups does.
         known = whole.breakdowns.get(groups.by, whole.views).dropna(how="all")
@@ -63,6 +65,20 @@ def table_reading(
 def for_other_metrics(wanted: Corrections) -> Corrections:
     """Without what was said about the chosen metric alone."""
     return replace(wanted, metric=None, group=None, kind=None, counts=None)
+
+
+def _with_gaps_of_the_audience(
+    found: Candidate, rows: np.ndarray, daily: Daily, today: date, log: Log
+) -> Days:
+    """Where the table's main metric shows that a day without a number had nobody, so had this one."""
+    main = Log(for_other_metrics(log.wanted))
+    with suppress(InputError):
+        Column.of(found, found.metrics[0], main).daily(rows, today, main)
+    if main.chosen.get("gaps") != "zero":
+        return daily.days
+    log.chosen["gaps"] = "zero"
+    log.notes += [note for note in main.notes if note.startswith(ZERO_NOTE)]
+    return with_gaps_settled(daily.days, daily.kind, None, Log(replace(log.wanted, gaps="zero")))
 
 
 def _breakdown(

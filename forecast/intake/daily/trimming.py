@@ -15,6 +15,7 @@ from forecast.series import Kind, stretches, uncounted
 
 # How the notes start that are about days which another export may fill.
 GAP_NOTE, START_NOTE, END_NOTE = "Missing:", "Left out at the start:", "Left out from"
+ZERO_NOTE = "Read as zero:"
 _GAPS_NAMED = 3
 _QUIET = 10  # Beside a count this small, a day with none is no surprise.
 
@@ -80,7 +81,7 @@ def with_gaps_settled(days: Days, kind: Kind, listed: np.ndarray | None, log: Lo
             zeros = gaps if np.median(beside) <= _QUIET else zeros
         if zeros.any():
             log.notes.append(
-                f"Read as zero: {counted(int(zeros.sum()), 'day')} with no number, since they lie among "
+                f"{ZERO_NOTE} {counted(int(zeros.sum()), 'day')} with no number, since they lie among "
                 "small counts. If they are unknown, set Gaps to unknown."
             )
     days = Days(days.first, np.where(zeros, 0.0, values))

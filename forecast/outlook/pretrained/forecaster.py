@@ -6,7 +6,7 @@ import numpy as np
 
 from forecast.effects import holiday_effects
 from forecast.outlook.history import History
-from forecast.outlook.paths import MEDIAN, SCORES, Distribution
+from forecast.outlook.paths import MEDIAN, SCORES, Distribution, with_lasting_tails
 from forecast.outlook.pretrained import channel, plan
 from forecast.outlook.pretrained.dates import dates_of
 from forecast.outlook.pretrained.drivers import FITTED_DAYS, lifts
@@ -27,8 +27,9 @@ def pretrained(histories: Sequence[History], days: int) -> Distribution:
         for row, history in enumerate(histories)
         if (listed := schedule(history, FITTED_DAYS)).names
     }
-    if rows := list(fits):
-        blind = Distribution(made.logs[rows], made.shares[rows])
+    rows = list(fits)
+    blind, made = Distribution(made.logs[rows], made.shares[rows]), with_lasting_tails(made)
+    if rows:
         inputs = plan.describe(load("channel"), blind, last_days[rows], ahead[rows], list(fits.values()))
         made.logs[rows], made.shares[rows] = load("plan")(inputs)
     for logs, lift in zip(made.logs, holidays, strict=True):
