@@ -11,7 +11,8 @@ import torch
 
 from forecast.outlook.pretrained.network import load, weights_file
 from forecast.outlook.pretraining import examples
-from forecast.outlook.pretraining.training import Draw, Recipe, pretrain
+from forecast.outlook.pretraining.pool import Draw
+from forecast.outlook.pretraining.training import Recipe, pretrain
 from forecast.resources import WEIGHTS
 
 RECIPES = {
