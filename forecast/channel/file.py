@@ -17,7 +17,7 @@ import pandas as pd
 from forecast import intake
 from forecast.channel import file_format as saved
 from forecast.channel.file_format import is_channel_file
-from forecast.channel.history import SELECTION, Export, ExportError, History, Reader, bare
+from forecast.channel.history import SELECTION, ChannelHistory, Export, ExportError, Reader, bare
 from forecast.channel.notebook import MOST_FORECASTS, Notebook
 from forecast.covariates import Covariates, Event
 from forecast.errors import InputError, SettingsError, TooLargeError
@@ -34,7 +34,7 @@ _MOST_METRICS = 12
 class ChannelFile:
     """A host gives its own `reader` of exports, and the `turn` that other heavy work waits for."""
 
-    history: History = field(default_factory=History)
+    history: ChannelHistory = field(default_factory=ChannelHistory)
     covariates: Covariates = field(default_factory=Covariates)
     notebook: Notebook = field(default_factory=Notebook)
     limits: Limits = _LIMITS
@@ -118,7 +118,7 @@ class ChannelFile:
                 return self._with_file(file.corrected({option: answers[option]}), answers)
         raise errors[0]
 
-    def _ways_to_add(self, file: Export) -> Iterator[History]:
+    def _ways_to_add(self, file: Export) -> Iterator[ChannelHistory]:
         """As it is; read as the file before it was corrected to be; or as a list of that one's videos."""
         history = self.history
         yield history.with_exports((file,), self.limits)
@@ -136,7 +136,7 @@ class ChannelFile:
                 both = replace(both, companions=(*last.companions, file.content))
                 yield history.without(last.id).with_exports((both,), self.limits)
 
-    def _checked(self, history: History) -> "ChannelFile":
+    def _checked(self, history: ChannelHistory) -> "ChannelFile":
         """With this history, less any selection that its files do not offer, or that hides new days."""
         whole = replace(self, history=replace(history, selection={}))
         if self.history.selection.get("end") and self._reach(history) > self._reach(self.history):
@@ -154,7 +154,7 @@ class ChannelFile:
         _ = self.reading
         return self
 
-    def _reach(self, history: History) -> pd.Timestamp:
+    def _reach(self, history: ChannelHistory) -> pd.Timestamp:
         return max(reading.views.index[-1] for reading in history.readings(self._read))
 
     def _with_channel(self, file: Export, manifest: saved.Manifest) -> "ChannelFile":
@@ -172,7 +172,7 @@ class ChannelFile:
         except SettingsError as error:
             raise InputError(f"The channel file is damaged. {error}") from None
         selection = {name: value for name, value in manifest.selection.items() if name in SELECTION}
-        theirs = replace(self, history=History(exports, selection))
+        theirs = replace(self, history=ChannelHistory(exports, selection))
         history = theirs.history.with_exports(self.history.exports, self.limits)
         history = replace(history, selection={**self.history.selection, **selection})
         notebook = _together(self.notebook, manifest.notebook)
@@ -228,7 +228,8 @@ def open_channel(
         raise error
     if selection:
         channel = replace(
-            channel, history=History(channel.history.exports, {**channel.history.selection, **selection})
+            channel,
+            history=ChannelHistory(channel.history.exports, {**channel.history.selection, **selection}),
         )
     return channel._having_read()
 

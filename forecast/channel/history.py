@@ -87,7 +87,7 @@ class ExportError(InputError):
 
 
 @dataclass(frozen=True, eq=False)
-class History:
+class ChannelHistory:
     exports: tuple[Export, ...] = ()
     selection: Mapping[str, Any] = field(default_factory=dict)
 
@@ -108,7 +108,7 @@ class History:
                 raise ExportError(export.id, error) from None
         return found
 
-    def with_exports(self, exports: tuple[Export, ...], limits: Limits) -> "History":
+    def with_exports(self, exports: tuple[Export, ...], limits: Limits) -> "ChannelHistory":
         """A file that is here already is not added twice. Its own bytes are worth more than a saved copy."""
         found = {export.id: export for export in self.exports}
         for new in exports:
@@ -120,10 +120,10 @@ class History:
             raise TooLargeError("The history has no room for this file. Take an older one out first.")
         return replace(self, exports=tuple(found.values()))
 
-    def without(self, export_id: str) -> "History":
+    def without(self, export_id: str) -> "ChannelHistory":
         return replace(self, exports=tuple(export for export in self.exports if export.id != export_id))
 
-    def corrected(self, changes: Mapping[str, Mapping[str, Any]]) -> "History":
+    def corrected(self, changes: Mapping[str, Mapping[str, Any]]) -> "ChannelHistory":
         """`changes` has those of each export by its id, and under "" those of the selection. None undoes."""
         chosen = dict(changes.get("", {}))
         if len(self.exports) == 1 and "table" in changes.get(self.exports[0].id, {}):
@@ -133,7 +133,7 @@ class History:
             export if export.saved is not None else export.corrected(stale | dict(changes.get(export.id, {})))
             for export in self.exports
         )
-        return History(exports, _updated(self.selection, chosen))
+        return ChannelHistory(exports, _updated(self.selection, chosen))
 
 
 def bare(error: InputError) -> InputError:

@@ -33,7 +33,7 @@ def filed(notebook: Notebook, outlook: Outlook, metric: str, group: str) -> Note
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Review:
     """A past forecast's total over the `days` after it, and what `came`. For a level, both are changes."""
 
     past: PastForecast
@@ -71,7 +71,7 @@ class Outcome:
         )
 
 
-def outcomes(notebook: Notebook, outlook: Outlook, metric: str, group: str) -> list[Outcome]:
+def outcomes(notebook: Notebook, outlook: Outlook, metric: str, group: str) -> list[Review]:
     """Latest first. Each is judged up to the next forecast, or else to the first day that is missing."""
     history, found = outlook.history, []
     until = history.index[-1].date()
@@ -84,7 +84,7 @@ def outcomes(notebook: Notebook, outlook: Outlook, metric: str, group: str) -> l
         if (last := came.last_valid_index()) is not None:
             days = (last.date() - past.day).days
             said = Estimate(*past.totals[days - 1])
-            found.append(Outcome(past, days, said, float(came[last]), outlook.kind != Kind.COUNT))
+            found.append(Review(past, days, said, float(came[last]), outlook.kind != Kind.COUNT))
         until = past.day
     return found
 

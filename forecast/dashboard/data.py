@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from forecast.channel.history import SELECTION, Export, History
+from forecast.channel.history import SELECTION, ChannelHistory, Export
 from forecast.channel.notebook import FIRST_DAY, LAST_DAY
 from forecast.dashboard import upload
 from forecast.dashboard.text import literal
@@ -52,9 +52,9 @@ def file_list(channel: Channel) -> None:
             _file_controls(export, reading, channel.is_sample)
 
 
-def _files() -> tuple[History, list[Reading]]:
+def _files() -> tuple[ChannelHistory, list[Reading]]:
     guest = visitor()
-    history = files.history if (files := upload.files(guest)) else History()
+    history = files.history if (files := upload.files(guest)) else ChannelHistory()
     return history, upload.channel_file(guest, history).readings()
 
 
@@ -110,6 +110,6 @@ def _controls(
             )
 
 
-def _undo(history: History) -> None:
+def _undo(history: ChannelHistory) -> None:
     changed = {export.id: export.corrections for export in history.exports} | {"": history.selection}
     visitor().pending = {id: dict.fromkeys(corrections) for id, corrections in changed.items()}

@@ -8,7 +8,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from forecast.channel.file import ChannelFile, open_channel
-from forecast.channel.history import Export, History, bare
+from forecast.channel.history import ChannelHistory, Export, bare
 from forecast.channel.notebook import Notebook
 from forecast.covariates import Covariates
 from forecast.dashboard.hosting.files import File
@@ -29,13 +29,13 @@ class Files(NamedTuple):
     `unchecked` have just joined it, with no day in common to show that they are of the same channel.
     """
 
-    history: History
+    history: ChannelHistory
     waiting: tuple[Export, ...] = ()
     is_sample: bool = False
     unchecked: tuple[Export, ...] = ()
 
 
-class Outcome(NamedTuple):
+class Settled(NamedTuple):
     """`channel` is None if no file can be used. `failure` is why the pending corrections cannot."""
 
     files: Files
@@ -54,7 +54,7 @@ def files(guest: Visitor) -> Files | None:
     return guest.store.get("files") or (None if guest.uploaded else Files(_sample().history, is_sample=True))
 
 
-def channel_file(guest: Visitor, history: History) -> ChannelFile:
+def channel_file(guest: Visitor, history: ChannelHistory) -> ChannelFile:
     return ChannelFile(
         history, guest.covariates, guest.notebook, file_limits(), partial(_read, guest.store), job
     )
@@ -70,7 +70,7 @@ def take(arrived: Iterable[File]) -> list[Export]:
         chosen = now and guest.covariates.country != SAMPLE_COUNTRY
         if not guest.uploaded & {export.id for export in exports}:
             _start_afresh(guest, guest.covariates.country if chosen else None)
-        now = Files(History())
+        now = Files(ChannelHistory())
     guest.pending, guest.notice = {}, ""
     _keep(guest, Files(now.history, tuple(exports)))
     if {export.id for export in exports} <= {each.id for each in now.history.exports if each.saved is None}:
@@ -111,7 +111,7 @@ def switch_to(export_id: str) -> None:
         _start_afresh(guest, None)
         guest.browser.keep(False)
         guest.pending = {file.id: answers.get(file.id, {}) for file in arrived}
-        _keep(guest, Files(History(), tuple(sorted(arrived, key=lambda file: file.id != export_id))))
+        _keep(guest, Files(ChannelHistory(), tuple(sorted(arrived, key=lambda file: file.id != export_id))))
 
 
 def confirm() -> None:
@@ -121,21 +121,21 @@ def confirm() -> None:
         _keep(guest, now._replace(unchecked=()))
 
 
-def settle() -> Outcome | None:
+def settle() -> Settled | None:
     """Let in the files and corrections that fit. None if the server had to let the files go."""
     guest = visitor()
     if (now := files(guest)) is None:
         return None
     now, refused = _admit_files(guest, now)
     if not now.history.exports:
-        return Outcome(now, None, refused, None)
+        return Settled(now, None, refused, None)
     now, failure = _admit_corrections(guest, now)
     key = now.history.key
     if key == sample().file_key:
         reading = sample().reading
     else:
         reading = guest.store.remember("reading", key, lambda: channel_file(guest, now.history).reading)
-    return Outcome(now, Channel(key, reading, now.is_sample, guest.covariates), refused, failure)
+    return Settled(now, Channel(key, reading, now.is_sample, guest.covariates), refused, failure)
 
 
 def _admit_files(guest: Visitor, now: Files) -> tuple[Files, dict[Export, InputError]]:

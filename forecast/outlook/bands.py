@@ -39,7 +39,7 @@ class Reach(NamedTuple):
     late: pd.Timestamp | None
 
 
-class Goal(NamedTuple):
+class GoalDates(NamedTuple):
     """Each date is None if it is past the forecast. `chance` is that of getting there within it."""
 
     early: pd.Timestamp | None
@@ -112,7 +112,7 @@ class Outlook:
             raise SettingsError("The views still to go must be more than 0.")
         return Reach(*self.goal(views, so_far=0)[:3])
 
-    def goal(self, target: float, so_far: float | None = None, window: int | None = None) -> Goal:
+    def goal(self, target: float, so_far: float | None = None, window: int | None = None) -> GoalDates:
         """When a running total first reaches `target`. If it already has, that is the history's last day.
 
         It starts at `so_far`, which by default is the history's sum, or a level's last value. With `window`
@@ -136,7 +136,7 @@ class Outlook:
         places = paths.quantiles(np.sort(np.where(reached.any(0), reached.argmax(0), len(reached))), RANGE)
         dates = self._past.dates(len(ahead))[-len(reached) :]
         early, median, late = (dates[place] if place < len(dates) else None for place in places)
-        return Goal(early, median, late, float(reached.any(0).mean()))
+        return GoalDates(early, median, late, float(reached.any(0).mean()))
 
     @cached_property
     def effects(self) -> pd.DataFrame:

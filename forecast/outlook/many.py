@@ -39,7 +39,7 @@ _BATCH_DAYS = 3600
 _QUIET_SECONDS = 2
 
 
-class Batch(NamedTuple):
+class BatchResult(NamedTuple):
     """`numbers` (series, days, columns) follow `histories`. `failed` has the series that gave none."""
 
     names: list[Any]
@@ -66,7 +66,7 @@ class Request:
     def columns(self) -> list[str]:
         return [*TABLE_COLUMNS, *(f"{part}q{level:g}" for part in ("", "total_") for level in self.levels)]
 
-    def batches(self, named: Iterable[Named], workers: int | None = None) -> Iterator[Batch]:
+    def batches(self, named: Iterable[Named], workers: int | None = None) -> Iterator[BatchResult]:
         """The forecasts in order. Only a few batches run ahead, so memory does not grow with their number."""
         remaining = iter(named)
         groups = iter(lambda: list(islice(remaining, max(16, _BATCH_DAYS // self.days // 16 * 16))), [])
@@ -76,7 +76,7 @@ class Request:
             return
         workers = checked_days(workers, "workers", 1024) if workers else _cores()
         with one_thread(), ThreadPoolExecutor(workers) as pool:
-            pending: deque[Future[Batch]] = deque()
+            pending: deque[Future[BatchResult]] = deque()
             for group in chain(first, groups):
                 if workers == 1:
                     yield self._batch(group)
@@ -93,7 +93,7 @@ class Request:
         table.insert(0, "series", pd.Index(names, tupleize_cols=False).repeat(self.days))
         return table
 
-    def _batch(self, named: Sequence[Named]) -> Batch:
+    def _batch(self, named: Sequence[Named]) -> BatchResult:
         usable = [(name, history) for name, history in named if isinstance(history, History)]
         failed = {name: str(error) for name, error in named if isinstance(error, ViewcastError)}
         names, histories = [name for name, _ in usable], [history for _, history in usable]
@@ -101,19 +101,19 @@ class Request:
             if usable:
                 daily, totals = run(self.forecaster, histories, self.days).quantiles([*RANGE, *self.levels])
                 parts = (daily[..., :3], totals[..., :3], daily[..., 3:], totals[..., 3:])
-                return Batch(names, histories, np.concatenate(parts, -1), failed)
+                return BatchResult(names, histories, np.concatenate(parts, -1), failed)
         except ViewcastError as error:
             if len(usable) > 1:
                 # One series has stopped the rest, so each goes alone.
                 each = [self._batch([one]) for one in named]
-                return Batch(
+                return BatchResult(
                     [name for batch in each for name in batch.names],
                     [history for batch in each for history in batch.histories],
                     np.concatenate([batch.numbers for batch in each]),
                     {name: reason for batch in each for name, reason in batch.failed.items()},
                 )
             failed[names[0]] = str(error)
-        return Batch([], [], np.empty((0, self.days, len(self.columns))), failed)
+        return BatchResult([], [], np.empty((0, self.days, len(self.columns))), failed)
 
 
 def predict_many(

@@ -51,7 +51,7 @@ def report(
     *,
     name: str = "",
     period: Period | None = None,
-    outcomes: Sequence[record.Outcome] = (),
+    outcomes: Sequence[record.Review] = (),
     model: "Model | None" = None,
     simulated: bool = False,
 ) -> str:

@@ -7,7 +7,7 @@ import streamlit as st
 from forecast.channel.forecasts import heading
 from forecast.channel.notebook import LONGEST_NAME
 from forecast.channel.periods import Period, calendar, last_month
-from forecast.channel.record import Outcome
+from forecast.channel.record import Review
 from forecast.channel.report import report
 from forecast.dashboard.download import download
 from forecast.dashboard.parts import note
@@ -17,7 +17,7 @@ from forecast.outlook.bands import Outlook
 
 
 def report_form(
-    results: Results, outlook: Outlook, verdict: str, outcomes: Sequence[Outcome], other: Period | None
+    results: Results, outlook: Outlook, verdict: str, outcomes: Sequence[Review], other: Period | None
 ) -> None:
     """`other` is the period that the visitor has chosen on the page."""
     name, model, channel = visitor().notebook.name, results.model, results.channel

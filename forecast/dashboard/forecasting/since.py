@@ -11,7 +11,7 @@ from forecast.dashboard.visitor import visitor
 from forecast.outlook.bands import Outlook
 
 
-def since_last_time(results: Results, outlook: Outlook) -> list[record.Outcome]:
+def since_last_time(results: Results, outlook: Outlook) -> list[record.Review]:
     """Also puts this forecast on file, for next time."""
     guest, series = visitor(), (results.channel.label, results.group)
     if not results.channel.is_sample:

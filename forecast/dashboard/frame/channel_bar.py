@@ -74,7 +74,7 @@ def show_notes(reading: Reading) -> None:
     st.markdown("\n".join(f"- {literal(note)}" for note in reading.notes))
 
 
-def _heading(outcome: upload.Outcome | None) -> str:
+def _heading(outcome: upload.Settled | None) -> str:
     if not outcome:
         return "**Your channel** is gone from the server."
     files, channel = outcome.files, outcome.channel

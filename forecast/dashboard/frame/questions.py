@@ -16,7 +16,7 @@ _SWITCH = "Remove the channel on show, here and from this browser, and start ane
 _ANSWER = "The file can be read in more than one way. Choose the right one."
 
 
-def ask(outcome: upload.Outcome) -> None:
+def ask(outcome: upload.Settled) -> None:
     alone = not outcome.channel and len(outcome.refused) == 1
     for number, (file, error) in enumerate(outcome.refused.items()):
         if isinstance(error, OtherChannelError):

@@ -63,8 +63,8 @@ def forward(
 
 
 @dataclass(frozen=True)
-class Network:
-    """An ensemble. `widening` stretches its ranges, as real series surprise it more than simulated ones."""
+class Ensemble:
+    """`widening` stretches its ranges, as real series surprise it more than simulated ones."""
 
     members: tuple[dict[str, np.ndarray], ...]
     inputs: dict[str, list[str]]
@@ -96,7 +96,7 @@ def weights_file(name: str, folder: Path = WEIGHTS) -> Path:
 
 
 @cache
-def load(name: str, folder: Path = WEIGHTS) -> Network:
+def load(name: str, folder: Path = WEIGHTS) -> Ensemble:
     """The network for a channel, a plan or a video."""
     with safe_open(weights_file(name, folder), "np") as file:
         about = json.loads(file.metadata()["network"])
@@ -104,4 +104,4 @@ def load(name: str, folder: Path = WEIGHTS) -> Network:
         for key in file.keys():  # noqa: SIM118 (not a dict)
             index, _, tensor = key.partition("/")
             members[int(index)][tensor] = file.get_tensor(key).astype(np.float32)
-    return Network(members, **about)
+    return Ensemble(members, **about)

@@ -8,13 +8,13 @@ from forecast.outlook.paths import HIGH, LOW, MEDIAN, Distribution
 from forecast.outlook.pretrained import channel
 from forecast.outlook.pretrained.drivers import Lifts
 from forecast.outlook.pretrained.inputs import Inputs, columns, join, shown, squash
-from forecast.outlook.pretrained.network import Network
+from forecast.outlook.pretrained.network import Ensemble
 
 _TAILS = [1, LOW, HIGH, -2]
 
 
 def describe(
-    channel_network: Network,
+    channel_network: Ensemble,
     blind: Distribution,
     last_days: np.ndarray,
     ahead: np.ndarray,

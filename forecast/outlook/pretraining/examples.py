@@ -11,7 +11,7 @@ from forecast.outlook.pretrained.channel import padded
 from forecast.outlook.pretrained.dates import dates_of
 from forecast.outlook.pretrained.drivers import FITTED_DAYS, lifts
 from forecast.outlook.pretrained.inputs import Inputs
-from forecast.outlook.pretrained.network import Network
+from forecast.outlook.pretrained.network import Ensemble
 from forecast.outlook.pretraining.simulator.channel import channel
 from forecast.outlook.pretraining.simulator.driven import driven_channel
 from forecast.outlook.pretraining.simulator.videos import videos
@@ -59,7 +59,7 @@ def channel_batch(random: np.random.Generator, channels: int = 10, cuts: int = 1
 
 
 def plan_batch(
-    random: np.random.Generator, channel_network: Network, channels: int = 12, cuts: int = 4
+    random: np.random.Generator, channel_network: Ensemble, channels: int = 12, cuts: int = 4
 ) -> Batch:
     """Histories with their uploads and events, and a plan that mostly covers all the days ahead."""
     first_day, latest = int(random.integers(14_600, 20_000)), FITTED_DAYS + 200

@@ -25,7 +25,7 @@ class Losses:
         return ((slopes * excess).sum(-1) * weights).mean()
 
     def copula(
-        self, logits: Tensor, quantiles: Tensor, targets: Tensor, ahead: Tensor, luck: Tensor
+        self, luck: Tensor, logits: Tensor, quantiles: Tensor, targets: Tensor, ahead: Tensor
     ) -> Tensor:
         """How unlikely the copula finds each pair of days."""
         scores, days = _normal_scores(quantiles.detach(), targets, luck), ahead.long()

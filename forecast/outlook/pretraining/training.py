@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from forecast.outlook.pretrained.network import OUTPUTS, Network, forward
+from forecast.outlook.pretrained.network import OUTPUTS, Ensemble, forward
 from forecast.outlook.pretraining.losses import Losses
 from forecast.outlook.pretraining.pool import Draw, Pool, Simulation
 
@@ -42,7 +42,7 @@ def pretrain(
     workers: int,
     checkpoint: Path,
     report: Callable[[str], None],
-) -> Network:
+) -> Ensemble:
     simulation = Simulation(draw, recipe.seed)
     inputs, pool = simulation.batch(0).inputs, Pool(simulation, recipe.pool, device)
     (summary,), (days_ahead, days), *_ = pool.shapes
@@ -71,12 +71,12 @@ def pretrain(
     def differentiate() -> None:
         optimizer.zero_grad()
         for member, rows, loss in zip(members, chosen, latest, strict=True):
-            *given, targets, weights, ahead = pool[rows]
+            summary, days, start, targets, weights, ahead = pool[rows]
             with torch.autocast(device.type, torch.bfloat16, _has_bfloat16(device), cache_enabled=False):
-                quantiles, logits = forward(member, *given, relu=torch.relu)
+                quantiles, logits = forward(member, summary, days, start, torch.relu)
             pinball = losses.pinball(quantiles, targets, weights)
             some = (part[: len(luck)] for part in (logits, quantiles, targets, ahead))
-            (pinball + _COPULA_WEIGHT * losses.copula(*some, luck=luck)).backward()
+            (pinball + _COPULA_WEIGHT * losses.copula(luck, *some)).backward()
             torch.nn.utils.clip_grad_norm_(member.values(), 1.0, foreach=True)
             loss.copy_(pinball.detach())
 
@@ -101,7 +101,7 @@ def pretrain(
             report(f"step {step + 1:,} of {recipe.steps:,}, loss {mean:.4f}, {seconds:,.0f} s")
             seen = []
     arrays = tuple({name: tensor.numpy(force=True) for name, tensor in member.items()} for member in members)
-    return Network(arrays, inputs.names, recipe.widening)
+    return Ensemble(arrays, inputs.names, recipe.widening)
 
 
 def _untrained(
@@ -140,4 +140,6 @@ def _has_bfloat16(device: torch.device) -> bool:
     """It is several times as fast where the hardware has it, and far slower where it has not."""
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and bool(getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16"))
+    # An older torch cannot tell.
+    known = device.type == "cpu" and hasattr(torch.cpu, "get_capabilities")
+    return known and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
