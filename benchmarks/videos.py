@@ -16,7 +16,7 @@ _SEEN, _AGES = (3, 7, 14), (30, 90)
 
 def scored(videos: list[pd.Series]) -> Iterator[dict[str, float]]:
     """One channel's forecasts. A video is shown the others that began before it, up to its own last day."""
-    for views in videos:
+    for views in (views for views in videos if len(views) >= min(_AGES)):
         for seen in (views.iloc[:days] for days in _SEEN if views.iloc[:days].sum() >= 10):
             earlier = [other[: seen.index[-1]] for other in videos if other.index[0] < views.index[0]]
             days = max(_AGES) - len(seen)

@@ -11,7 +11,7 @@ def noisy(level, days, noise=0.08, seed=0):
 
 def test_the_days_follow_the_history_in_order(sample):
     daily = forecast.predict(sample, 365).daily
-    assert daily.index.equals(pd.date_range("2021-02-15", periods=365))
+    assert list(daily.index) == list(pd.date_range("2021-02-15", periods=365))
     assert (daily["low"] < daily["median"]).all()
     assert (daily["median"] < daily["high"]).all()
 

@@ -46,7 +46,7 @@ def by_hand(start: float, rate: float, taken: int) -> Working:
         remark = f"The slope is {sign}, so w moves {way}, and the loss falls {change}."
     tangent = pd.DataFrame({TANGENT: loss + slope * near}, w + near)
     dots = [
-        path.set_index("w")["loss"][:-1].to_frame(BEFORE),
+        path.set_index("w")["loss"].iloc[:-1].to_frame(BEFORE),
         pd.DataFrame({NEXT: valleys(after)}, [after]),
         pd.DataFrame({HERE: loss}, [w]),
     ]
