@@ -88,7 +88,7 @@ class Request:
 
     def table(self, names: Sequence[Hashable], last_days: Sequence[int], numbers: np.ndarray) -> pd.DataFrame:
         table = pd.DataFrame(numbers.reshape(-1, len(self.columns)), columns=self.columns, copy=False)
-        dates = np.array(last_days, "datetime64[D]")[:, None] + np.arange(1, self.days + 1)
+        dates = np.add.outer(np.array(last_days, int), np.arange(1, self.days + 1)).astype("datetime64[D]")
         table.insert(0, "date", dates.ravel().astype("datetime64[us]"))
         table.insert(0, "series", pd.Index(names, tupleize_cols=False).repeat(self.days))
         return table

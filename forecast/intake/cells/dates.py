@@ -179,7 +179,8 @@ def _parts(values: dict[str, np.ndarray], named_month: int) -> np.ndarray:
 def _from_persian(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
     """Six months have 31 days and the rest 30, but for the last. Of 33 years, 8 are leap years."""
     new_year = 365 * (year - 1404) + (8 * year + 21) // 33 - 341
-    days = _PERSIAN_1404 + new_year + 30 * (month - 1) + np.minimum(month - 1, 6) + day - 1
+    since = new_year + 30 * (month - 1) + np.minimum(month - 1, 6) + day - 1
+    days = _PERSIAN_1404 + since.astype("timedelta64[D]")
     months = days.astype("datetime64[M]")
     count = months.astype(int)
     parts = np.array([1970 + count // 12, 1 + count % 12, 1 + (days - months).astype(int)])

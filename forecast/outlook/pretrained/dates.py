@@ -37,10 +37,10 @@ def dates_of(days: np.ndarray) -> Dates:
     years = days.astype("datetime64[D]").astype("datetime64[Y]")
     year = years.astype(int) + 1970
     since = days - years.astype("datetime64[D]").astype(int)
-    until = days - (years + 1).astype("datetime64[D]").astype(int)
+    until = days - (years + np.timedelta64(1, "Y")).astype("datetime64[D]").astype(int)
     easters = np.array([_easter(y) for y in range(year.min(), year.max() + 1)])
     months = days.astype("datetime64[D]").astype("datetime64[M]")
-    starts, ends = ((months + later).astype("datetime64[D]").astype(int) for later in (0, 1))
+    starts, ends = ((months + np.timedelta64(n, "M")).astype("datetime64[D]").astype(int) for n in (0, 1))
     return Dates(
         weekday=weekday(days),
         day_of_month=np.where(days == ends - 1, 30, days - starts),

@@ -108,7 +108,9 @@ def _calendar_table(first: int, end: int) -> Calendar:
         near(dates.day_of_year, [120], [1]),
     )
     months = np.arange(first, end).astype("datetime64[D]").astype("datetime64[M]")[:, None]
-    lags = months.astype("datetime64[D]") - (months - 12 * YEARS_BACK).astype("datetime64[D]")
+    lags = months.astype("datetime64[D]") - (months - YEARS_BACK.astype("timedelta64[Y]")).astype(
+        "datetime64[D]"
+    )
     return Calendar(inputs, dates.day_of_month, lags.astype(int))
 
 

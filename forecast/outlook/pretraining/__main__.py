@@ -17,7 +17,7 @@ from forecast.resources import WEIGHTS
 
 RECIPES = {
     "channel": Recipe(steps=22_000, members=3, encoder_width=320, decoder_width=128, widening=1.0),
-    "plan": Recipe(steps=2000, members=2, encoder_width=64, decoder_width=96, widening=1.0),
+    "plan": Recipe(steps=6000, members=2, encoder_width=64, decoder_width=128, widening=1.0),
     "video": Recipe(steps=2500, members=3, encoder_width=128, decoder_width=64, widening=1.15),
 }
 

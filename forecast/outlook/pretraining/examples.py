@@ -81,7 +81,10 @@ def plan_batch(
             used = drivers[drivers[:, start:end].any(1), start : end + MOST_DAYS]
             if len(used) and np.isfinite(listed[end - 1]):
                 histories.append(listed[start:end])
-                fits.append(lifts(histories[-1], used, np.full(len(used), planned)))
+                # One list may end sooner than another.
+                shortened = (np.arange(len(used)) > 0) & (random.random(len(used)) < 0.6)
+                each = np.where(shortened, np.minimum(planned, random.integers(0, 20, len(used))), planned)
+                fits.append(lifts(histories[-1], used, each))
                 ends.append(end)
                 # Past the plan the habit is assumed, so days after it has changed teach less.
                 assumed.append(max(planned, (turns[turns >= end] - end).min(initial=MOST_DAYS)))

@@ -27,7 +27,7 @@ def driven_channel(random: np.random.Generator, dates: Dates) -> Driven:
     typical = np.median(floor) + 0.1
     floor = typical * (floor / typical) ** calm * np.exp(draw.scale(0.01, 0.15) * draw.noise())
     extra, drivers, turns = np.zeros(draw.days), [], []
-    for _ in range(1 + draw.chance(0.25)):
+    for _ in range(1 + draw.chance(0.35)):
         turns.append(np.sort(draw.moments(draw.scale(0.7, 8))))
         sizes = _schedule(draw, dates, turns[-1])
         if draw.chance(0.62):
