@@ -7,7 +7,7 @@ run: .venv/requirements.installed
 	$(BIN)/python -m forecast app
 
 test: .venv/requirements-dev.installed
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n 2 --dist worksteal
 
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check .

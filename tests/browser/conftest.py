@@ -15,7 +15,8 @@ def browser():
     if not chromium() and not os.environ.get("CI"):
         pytest.skip("Chromium is not on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium(), args=FLAGS)
+        # Without a GPU, Chromium would spend a core on emulating one.
+        yield playwright.chromium.launch(executable_path=chromium(), args=[*FLAGS, "--disable-gpu"])
 
 
 @pytest.fixture(scope="session")

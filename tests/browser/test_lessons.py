@@ -38,7 +38,7 @@ def test_a_formula_follows_its_slider_and_a_replay_needs_no_server(browse):
 
 def test_a_stopped_lesson_says_so_and_runs_again(browse):
     ahead = browse("train?epochs=80000&patience=off", until="text=Training: epoch")
-    page = browse("lessons?lesson=3", until="text=You are in the queue")
+    page = browse("lessons?lesson=11", until="text=You are in the queue")
     page.get_by_role("button", name="Stop", exact=True).click()
     expect(page.get_by_text("Stopped.", exact=True)).to_be_visible()
     expect(page.get_by_text("Training…")).to_have_count(0)
