@@ -45,10 +45,7 @@ def as_kind(name: object) -> Kind:
 
 def checked(views: Any) -> pd.Series:
     """Floats on consecutive days, NaN where missing, from the first known day to the last."""
-    if isinstance(views, pd.DataFrame):
-        views = _only_series(views)
-    if not isinstance(views, pd.Series):
-        raise InputError(f"A {type(views).__name__} cannot be forecast. {_WHAT_TO_PASS}")
+    views = one_series(views)
     first, daily = on_every_day(as_days(views.index), as_numbers(views))
     unit = getattr(views.index, "unit", None)
     index = pd.date_range(np.datetime64(first, "D"), periods=len(daily), name="date", unit=unit or "us")
@@ -57,9 +54,17 @@ def checked(views: Any) -> pd.Series:
     return result
 
 
+def one_series(views: Any) -> pd.Series:
+    if isinstance(views, pd.DataFrame):
+        return _only_series(views)
+    if not isinstance(views, pd.Series):
+        raise InputError(f"A {type(views).__name__} cannot be forecast. {_WHAT_TO_PASS}")
+    return views
+
+
 def as_days(dates: pd.Index | pd.Series) -> np.ndarray:
     """Any kind of dates as day numbers. A day stays as written, whatever its time zone."""
-    index = pd.Index(dates)
+    index = dates if isinstance(dates, pd.Index) else pd.Index(dates)
     if isinstance(index, pd.PeriodIndex):
         index = index.to_timestamp()
     if index.hasnans:
@@ -75,6 +80,8 @@ def as_days(dates: pd.Index | pd.Series) -> np.ndarray:
 
 
 def as_numbers(values: pd.Series | pd.DataFrame) -> np.ndarray:
+    if (plain := values.to_numpy()).dtype.kind in "iuf":
+        return plain.astype(float, copy=False)
     try:
         return values.to_numpy(float, na_value=np.nan)
     except (TypeError, ValueError) as error:

@@ -173,8 +173,8 @@ class Outlook:
 
     @cached_property
     def _dates(self) -> pd.DatetimeIndex:
-        first, days = np.datetime64(self._past.last_day + 1, "D"), self.forecasts.distribution.logs.shape[1]
-        return pd.date_range(first, periods=days, name="date", unit="us")
+        first = np.datetime64(self._past.last_day + 1, "D")
+        return pd.date_range(first, periods=self.forecasts.days, name="date", unit="us")
 
     @cached_property
     def _ranges(self) -> tuple[np.ndarray, np.ndarray]:
@@ -196,7 +196,7 @@ class Outlook:
     def _period(self, days: int | None, start: Any, end: Any) -> tuple[int, int]:
         """Its first day and the one after its last, counted from the first day forecast."""
         self._check_totals()
-        past, most = self._past, len(self._dates)
+        past, most = self._past, self.forecasts.days
         if days is not None and end is not None:
             raise SettingsError("Give a period by its days or by its end, and not by both.")
         first = 0 if start is None else _day(start, "start") - past.last_day - 1

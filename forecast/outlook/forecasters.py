@@ -50,6 +50,10 @@ class Forecasts:
     units: Sequence[Units]
     estimates: Sequence[np.ndarray]
 
+    @property
+    def days(self) -> int:
+        return self.distribution.logs.shape[1]
+
     def paths(self, row: int = 0) -> np.ndarray:
         """One series' futures (days, PATHS), in its own units. For a level they are its changes."""
         counts = paths.tied(self._ordered(slice(row, row + 1))[0], self.distribution.shares[row])

@@ -9,7 +9,16 @@ import pandas as pd
 from forecast.covariates import Covariates
 from forecast.days import day_number
 from forecast.errors import InputError
-from forecast.series import Kind, as_kind, checked, kind_of, uncounted
+from forecast.series import (
+    Kind,
+    as_days,
+    as_kind,
+    as_numbers,
+    likely_kind,
+    on_every_day,
+    one_series,
+    uncounted,
+)
 
 # Fractions are counted in steps so small that their rounding is lost in a series' own noise.
 _FINEST_STEP = 1 / 2000
@@ -37,10 +46,10 @@ class History:
 
     @classmethod
     def of(cls, views: Any, covariates: Covariates = Covariates(), kind: str | None = None) -> Self:  # noqa: B008
-        views = checked(views)
-        kind = as_kind(kind) if kind else kind_of(views)
-        last_day, counted = day_number(views.index[-1]), bool(views.attrs.get("counted"))
-        return cls(views.to_numpy(), last_day, kind, covariates, counted)
+        views = one_series(views)
+        first, values = on_every_day(as_days(views.index), as_numbers(views))
+        kind = as_kind(kind) if kind else likely_kind(views.attrs.get("kind"), values)
+        return cls(values, first + len(values) - 1, kind, covariates, bool(views.attrs.get("counted")))
 
     @property
     def first_day(self) -> int:

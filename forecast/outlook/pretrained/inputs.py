@@ -35,7 +35,8 @@ class Inputs:
 
     def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The summary, each day's guesses followed by its other inputs, and the start."""
-        return join(*self.summary.values()), join(*self.guesses.values(), *self.days.values()), self.start
+        days = join(*self.guesses.values(), *self.days.values())
+        return join(*self.summary.values())[:, None], days, self.start
 
     def encode(self, logs: np.ndarray) -> np.ndarray:
         """Log views, as (series, days, n), in the network's units."""
@@ -51,7 +52,10 @@ def join(*parts: np.ndarray | list[float]) -> np.ndarray:
 
 
 def columns(*parts: np.ndarray) -> np.ndarray:
-    return np.stack(np.broadcast_arrays(*parts), -1, dtype=np.float32)
+    table = np.empty((*np.broadcast(*parts).shape, len(parts)), np.float32)
+    for index, part in enumerate(parts):
+        table[..., index] = part
+    return table
 
 
 def squash(values: np.ndarray) -> np.ndarray:

@@ -3,6 +3,8 @@
 numpy's own nanmean, nanmedian and nanquantile loop in Python over rows, or warn on empty ones.
 """
 
+from functools import cache
+
 import numpy as np
 
 
@@ -14,7 +16,8 @@ def mean(values: np.ndarray, axis: int = -1) -> np.ndarray:
 
 def median(values: np.ndarray) -> np.ndarray:
     ordered, starts, last = _ordered(values)
-    return (ordered.take(starts + (last >> 1)) + ordered.take(starts + ((last + 1) >> 1))) / 2
+    low = starts + (last >> 1)
+    return (ordered.take(low) + ordered.take(low + (last & 1))) / 2
 
 
 def quantiles(values: np.ndarray, levels: np.ndarray) -> np.ndarray:
@@ -38,8 +41,14 @@ def zeroed(values: np.ndarray) -> np.ndarray:
 def _ordered(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The rows sorted and laid end to end, where each starts, and the place of its last known value."""
     size = values.shape[-1]
-    ordered = np.array(values, order="C").reshape(-1, size)
+    ordered = values.copy().reshape(-1, size)
     ordered.sort()
-    known = (np.isfinite(ordered).astype(np.float32) @ np.ones(size, np.float32)).astype(int)
-    starts, last = np.arange(0, values.size, size), np.maximum(known - 1, 0)
+    # Sorting puts NaN last, and a product counts along short rows several times as fast as a sum.
+    last = (np.isfinite(ordered).astype(np.float32) @ _all_but_first(size)).astype(int)
+    starts = np.arange(0, values.size, size)
     return ordered.ravel(), starts.reshape(values.shape[:-1]), last.reshape(values.shape[:-1])
+
+
+@cache
+def _all_but_first(size: int) -> np.ndarray:
+    return (np.arange(size) > 0).astype(np.float32)

@@ -22,8 +22,8 @@ from forecast.resources import WEIGHTS
 # A NumPy array for a forecast, or a tensor for training.
 Array = Any
 OUTPUTS = len(SCORES) + SURPRISES
-# The encoder runs on blocks of this many series, so that a series gets the same bits in any company.
-_BLOCK = 16
+# The layers of the encoder, and of the decoder.
+DEPTH = 3
 
 
 def _relu(x: np.ndarray) -> np.ndarray:
@@ -39,7 +39,7 @@ def forward(
 ) -> tuple[Array, Array]:
     """Quantiles (series, days, SCORES) in the network's units, and the logits of the kinds of surprise.
 
-    `summary` is (..., inputs), with a row for each series and any rows to spare after them.
+    `summary` is (series, 1, inputs). NumPy multiplies each series apart, to the same bits in any company.
     """
 
     def layer(name: str, x: Array) -> Array:
@@ -49,12 +49,11 @@ def forward(
 
     def body(name: str, x: Array) -> Array:
         x = relu(x)
-        for index in range(1, sum(key.startswith(name) for key in weights) // 2):
+        for index in range(1, DEPTH):
             x = x + relu(layer(f"{name}.{index}", x))
         return x
 
     code = layer("code", body("encoder", layer("encoder.0", summary)))
-    code = code.reshape(-1, 1, code.shape[-1])[: len(days)]
     outputs = layer("head", body("decoder", layer("decoder.0", days) + code))
     beliefs = outputs[..., OUTPUTS:]
     guess = (beliefs * days[..., : beliefs.shape[-1]]).sum(-1)
@@ -72,9 +71,7 @@ class Ensemble:
 
     def __call__(self, inputs: Inputs) -> Distribution:
         summary, days, start = inputs.arrays()
-        blocks = np.zeros((-(-len(summary) // _BLOCK), _BLOCK, summary.shape[1]), np.float32)
-        blocks.reshape(-1, summary.shape[1])[: len(summary)] = summary
-        made = [forward(member, blocks, days, start) for member in self.members]
+        made = [forward(member, summary, days, start) for member in self.members]
         quantiles, logits = (sum(parts) / np.float32(len(made)) for parts in zip(*made, strict=True))
         logs = inputs.decode(np.sort(quantiles))
         logs += (self.widening - 1) * (logs - logs[..., MEDIAN, None])

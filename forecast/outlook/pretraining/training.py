@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from forecast.outlook.pretrained.network import OUTPUTS, Ensemble, forward
+from forecast.outlook.pretrained.network import DEPTH, OUTPUTS, Ensemble, forward
 from forecast.outlook.pretraining.losses import Losses
 from forecast.outlook.pretraining.pool import Draw, Pool, Simulation
 
@@ -45,7 +45,7 @@ def pretrain(
 ) -> Ensemble:
     simulation = Simulation(draw, recipe.seed)
     inputs, pool = simulation.batch(0).inputs, Pool(simulation, recipe.pool, device)
-    (summary,), (days_ahead, days), *_ = pool.shapes
+    (_, summary), (days_ahead, days), *_ = pool.shapes
     guesses = sum(guess.shape[-1] for guess in inputs.guesses.values())
     generator = torch.Generator().manual_seed(recipe.seed)
     members = [_untrained(summary, days, guesses, recipe, generator, device) for _ in range(recipe.members)]
@@ -114,7 +114,7 @@ def _untrained(
         ("encoder", summary, recipe.encoder_width),
         ("decoder", days, recipe.decoder_width),
     ):
-        for index, (rows, columns) in enumerate(pairwise([inputs, width, width, width])):
+        for index, (rows, columns) in enumerate(pairwise([inputs, *[width] * DEPTH])):
             shapes[f"{name}.{index}"] = (rows, columns, 0.3 if index else 1)
     weights = {}
     for name, (rows, columns, gain) in shapes.items():
