@@ -14,9 +14,10 @@ from forecast.covariates import Covariates
 from forecast.errors import InputError
 from forecast.intake import VIDEO, Reading
 from forecast.outlook.bands import Outlook
+from forecast.outlook.history import History
 from forecast.outlook.many import predict_many
 from forecast.outlook.prediction import horizon
-from forecast.outlook.unusual import unusual
+from forecast.outlook.unusual import judge_last_days
 from forecast.phrases import day_text, quoted, rough
 from forecast.series import Kind
 
@@ -170,14 +171,16 @@ def _unusual(groups: pd.DataFrame, kind: Kind, covariates: Covariates) -> pd.Ser
     roots = np.sign(recent := started.iloc[-3 * JUDGED_DAYS :]) * np.sqrt(recent.abs())
     jumps = np.fmin((roots - roots.ffill().rolling(7, 1).median().shift()).abs(), roots.diff(7).abs())
     scores = (jumps.iloc[-JUDGED_DAYS:] / (jumps.mean() + 0.25)).stack()
-    found = pd.Series(None, groups.columns, object)
-    for day, name in sorted(scores[scores > 1.5].nlargest(_MOST_JUDGED).index, reverse=True):
-        views = started.loc[:day, name]
-        views.attrs = {"counted": True, "kind": kind}
-        if pd.isna(found[name]) and len(odd := unusual(views, 1, **covariates.keywords)):
-            way = "High" if odd["actual"].iloc[0] > odd["expected"].iloc[0] else "Low"
-            found[name] = f"{way} on {day_text(day)}"
-    return found
+    judged = sorted(scores[scores > 1.5].nlargest(_MOST_JUDGED).index)
+    _, sides = judge_last_days(
+        [History.of(started.loc[:day, name], covariates, kind) for day, name in judged]
+    )
+    found = {
+        name: f"{'High' if side > 0 else 'Low'} on {day_text(day)}"
+        for (day, name), side in zip(judged, sides, strict=True)
+        if side
+    }
+    return pd.Series([found.get(name) for name in groups.columns], groups.columns, object)
 
 
 def _trends(days: pd.DataFrame) -> pd.Series:

@@ -53,10 +53,11 @@ class Videos:
         parts = parts.loc[: reading.whole.index[-1]]
         listed = reading.videos["published"].reindex(parts.columns)
         places = (listed - parts.index.min()).dt.days.to_numpy(float, na_value=np.nan)
+        label, is_count = reading.label, reading.kind == Kind.COUNT
         found = {
-            name: pd.Series(life[1], parts.index[life[0] : life[0] + len(life[1])], name=reading.label)
+            name: pd.Series(life[1], parts.index[life[0] : life[0] + len(life[1])], name=label, copy=False)
             for name, values, place in zip(parts, parts.to_numpy(float).T, places, strict=True)
-            if reading.kind == Kind.COUNT and (life := _life(values, place))
+            if is_count and (life := _life(values, place))
         }
         days = dict(sorted(found.items(), key=lambda item: item[1].index[0]))
         ids = pd.Index(days, name="id")

@@ -1,6 +1,7 @@
 """Recent days that the forecast from the days before them did not expect."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -27,22 +28,26 @@ def unusual(
     `attrs["unjudged"]` lists those of the days that had under a week before them to be judged by.
     """
     history = History.of(views, Covariates.of(country, events, uploads)).settled()
-    values, dates = history.values, history.dates()
-    known = np.flatnonzero(np.isfinite(values))
-    by_gap, unjudged = defaultdict(list), []
-    for place in range(
-        np.searchsorted(known, len(values) - checked_days(days, "days to judge", 36_525)), len(known)
-    ):
-        if place < _FEWEST_BEFORE or (gap := known[place] - known[place - 1]) > HORIZON:
-            unjudged.append(dates[known[place]])
-        else:
-            by_gap[gap].append(known[place])
-    bounds = np.full((len(values), len(EXPECTED)), np.nan)
-    for gap, judged in by_gap.items():
-        earlier = [history.until(day - gap + 1) for day in judged]
-        bounds[judged] = run(pretrained, earlier, gap).quantiles(EXPECTED)[0][:, -1]
-    odd = (values < bounds[:, 0]) | (values > bounds[:, 2])
+    known = np.flatnonzero(np.isfinite(history.values))
+    recent = known[known >= len(history.values) - checked_days(days, "days to judge", 36_525)]
+    actual, dates = history.values[recent], history.dates()[recent]
+    expected, sides = judge_last_days([history.until(day + 1) for day in recent])
+    odd = sides != 0
     holidays = holiday_names(history.covariates.country, dates[odd])
-    table = pd.DataFrame({"actual": values[odd], "expected": bounds[odd, 1], "holiday": holidays}, dates[odd])
-    table.attrs["unjudged"] = unjudged
+    table = pd.DataFrame({"actual": actual[odd], "expected": expected[odd], "holiday": holidays}, dates[odd])
+    table.attrs["unjudged"] = list(dates[np.isnan(expected)])
     return table
+
+
+def judge_last_days(histories: Sequence[History]) -> tuple[np.ndarray, np.ndarray]:
+    """What was expected of each one's last day, or NaN, and 1 or -1 where it was unusually high or low."""
+    by_gap: dict[int, dict[int, History]] = defaultdict(dict)
+    for row, history in enumerate(histories):
+        known = np.flatnonzero(np.isfinite(history.values))
+        if len(known) > _FEWEST_BEFORE and (gap := known[-1] - known[-2]) <= HORIZON:
+            by_gap[gap][row] = history.until(known[-2] + 1)
+    bounds = np.full((len(histories), len(EXPECTED)), np.nan)
+    for gap, earlier in by_gap.items():
+        bounds[list(earlier)] = run(pretrained, list(earlier.values()), gap).quantiles(EXPECTED)[0][:, -1]
+    actual, (low, expected, high) = np.array([history.values[-1] for history in histories]), bounds.T
+    return expected, (actual > high).astype(int) - (actual < low)
