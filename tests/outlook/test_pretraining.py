@@ -3,9 +3,12 @@ import pandas as pd
 import pytest
 import torch
 
+from forecast.outlook.paths import SCORES, SURPRISES
 from forecast.outlook.pretrained.network import forward, load
 from forecast.outlook.pretraining import examples, training
 from forecast.outlook.pretraining.__main__ import RECIPES, main
+from forecast.outlook.pretraining.losses import Losses
+from forecast.outlook.pretraining.pool import Pool, Simulation
 from forecast.outlook.pretraining.simulator.sample import sample as simulate
 from forecast.resources import WEIGHTS
 
@@ -48,6 +51,16 @@ def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path, monkeypatch):
     resumed, whole = train("broken", reports.append), train("whole", print)
     assert len(reports) == 1
     assert all(np.array_equal(resumed[name], whole[name]) for name in whole)
+
+
+def test_a_step_stays_on_the_device_and_reads_nothing_back():
+    # A meta tensor has no values, so any attempt to read one raises.
+    meta, simulation = torch.device("meta"), Simulation(examples.video_batch, 0)
+    *_, targets, weights, ahead = Pool(simulation, 1, meta)[torch.zeros(8, dtype=int, device=meta)]
+    quantiles, logits = (ahead.new_empty(*ahead.shape, n) for n in (len(SCORES), SURPRISES))
+    losses = Losses(meta)
+    assert losses.pinball(quantiles, targets, weights).is_meta
+    assert losses.copula(weights, logits, quantiles, targets, ahead).is_meta
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")

@@ -1,4 +1,4 @@
-"""What pretraining minimizes. Nothing here waits for the device, so a GPU can replay it from a graph."""
+"""What pretraining minimizes. Nothing here waits for the device."""
 
 import numpy as np
 import torch

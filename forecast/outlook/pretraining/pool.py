@@ -53,7 +53,7 @@ class Pool:
         loader = DataLoader(self._simulation, None, sampler=order, num_workers=workers)
         for index, rows in zip(order, loader, strict=True):
             self._sizes[index % slots] = count = min(len(rows), self._room)
-            self._rows[index % slots * self._room :][:count].copy_(rows[:count], non_blocking=True)
+            self._rows[index % slots * self._room :][:count].copy_(rows[:count])
             if index - head_start >= done:
                 yield index - head_start
 

@@ -62,35 +62,20 @@ def pretrain(
         for tensor, values in zip(tensors, saved["tensors"], strict=True):
             tensor.data.copy_(values)
 
-    # A GPU replays its work on the same memory, so each step's draws are copied into these.
-    chosen = torch.zeros(recipe.members, recipe.batch, dtype=torch.int64, device=device)
-    # The copula has few parameters, so a part of the batch is enough for it.
-    luck = torch.zeros(-(-recipe.batch // 4), days_ahead, device=device)
-    losses, latest = Losses(device), torch.zeros(recipe.members, device=device)
-
-    def differentiate() -> None:
-        optimizer.zero_grad()
-        for member, rows, loss in zip(members, chosen, latest, strict=True):
-            summary, days, start, targets, weights, ahead = pool[rows]
-            with torch.autocast(device.type, torch.bfloat16, _has_bfloat16(device), cache_enabled=False):
-                quantiles, logits = forward(member, summary, days, start, torch.relu)
-            pinball = losses.pinball(quantiles, targets, weights)
-            some = (part[: len(luck)] for part in (logits, quantiles, targets, ahead))
-            (pinball + _COPULA_WEIGHT * losses.copula(luck, *some)).backward()
-            torch.nn.utils.clip_grad_norm_(member.values(), 1.0, foreach=True)
-            loss.copy_(pinball.detach())
-
-    learn, seen, began = None, [], time.perf_counter()
+    losses, seen, began = Losses(device), [], time.perf_counter()
     for step in pool.renewed(done, recipe.steps, workers):
         random = np.random.default_rng([recipe.seed, 2, step])
-        chosen.copy_(pool.choose(random, chosen.shape), non_blocking=True)
-        luck.copy_(torch.from_numpy(random.random(luck.shape, np.float32)), non_blocking=True)
-        learn = learn or _replayed(differentiate, device)
-        learn()
+        chosen = pool.choose(random, (recipe.members, recipe.batch)).to(device)
+        # The copula has few parameters, so a part of the batch is enough for it.
+        luck = torch.from_numpy(random.random((-(-recipe.batch // 4), days_ahead), np.float32)).to(device)
+        optimizer.zero_grad()
+        seen += [
+            _differentiate(member, pool[rows], luck, losses)
+            for member, rows in zip(members, chosen, strict=True)
+        ]
         for group in optimizer.param_groups:
             group["lr"] = recipe.learning_rate * min((step + 1) / 100, 1, (1 - step / recipe.steps) / 0.7)
         optimizer.step()
-        seen.append(latest.mean())
         if (step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == recipe.steps:
             state = {"about": about, "step": step + 1, "tensors": tensors}
             torch.save(
@@ -123,17 +108,16 @@ def _untrained(
     return {name: tensor.to(device).requires_grad_() for name, tensor in weights.items()}
 
 
-def _replayed(work: Callable[[], None], device: torch.device) -> Callable[[], None]:
-    """`work` as a CUDA graph, since launching its hundreds of kernels takes longer than running them."""
-    if device.type != "cuda":
-        return work
-    stream, graph = torch.cuda.Stream(device), torch.cuda.CUDAGraph()
-    torch.cuda.synchronize(device)
-    with torch.cuda.stream(stream):
-        work()
-    with torch.cuda.graph(graph, stream=stream):
-        work()
-    return graph.replay
+def _differentiate(member: Weights, examples: list[Tensor], luck: Tensor, losses: Losses) -> Tensor:
+    """Set the member's gradients, and give its quantile loss."""
+    summary, days, start, targets, weights, ahead = examples
+    with torch.autocast(days.device.type, torch.bfloat16, _has_bfloat16(days.device)):
+        quantiles, logits = forward(member, summary, days, start, torch.relu)
+    pinball = losses.pinball(quantiles, targets, weights)
+    some = (part[: len(luck)] for part in (logits, quantiles, targets, ahead))
+    (pinball + _COPULA_WEIGHT * losses.copula(luck, *some)).backward()
+    torch.nn.utils.clip_grad_norm_(member.values(), 1.0, foreach=True)
+    return pinball.detach()
 
 
 def _has_bfloat16(device: torch.device) -> bool:
