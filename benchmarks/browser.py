@@ -25,8 +25,8 @@ class Server(NamedTuple):
     port: int
 
 
-def chromium() -> str | None:
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+def chromium(preferred: str = "chromium") -> str | None:
+    names = (os.environ.get("CHROMIUM", preferred), "chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 

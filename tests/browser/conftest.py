@@ -12,11 +12,13 @@ expect.set_options(timeout=60_000)
 
 @pytest.fixture(scope="session")
 def browser():
-    if not chromium() and not os.environ.get("CI"):
+    # The same engine with no window around it, which opens pages faster.
+    path = chromium("chromium-headless-shell")
+    if not path and not os.environ.get("CI"):
         pytest.skip("Chromium is not on the PATH")
     with sync_playwright() as playwright:
         # Without a GPU, Chromium would spend a core on emulating one.
-        yield playwright.chromium.launch(executable_path=chromium(), args=[*FLAGS, "--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=path, args=[*FLAGS, "--disable-gpu"])
 
 
 @pytest.fixture(scope="session")
